@@ -1,0 +1,15 @@
+# One static library for each folder, so that the link lines state what a folder may use.
+function(tway_library name)
+  add_library(${name} STATIC ${ARGN})
+  target_include_directories(${name}
+    PUBLIC "${PROJECT_SOURCE_DIR}/host/include" "${PROJECT_SOURCE_DIR}/host" "${PROJECT_SOURCE_DIR}")
+  target_compile_features(${name} PUBLIC cxx_std_20)
+endfunction()
+
+# One Catch2 program for each folder of tests.
+function(tway_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE Catch2::Catch2WithMain ${arg_LIBRARIES})
+  catch_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
+endfunction()

@@ -1,0 +1,6 @@
+add_subdirectory(model)
+add_subdirectory(formats)
+add_subdirectory(constraints)
+add_subdirectory(engine)
+add_subdirectory(verify)
+add_subdirectory(cli)

@@ -1,0 +1,125 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "tway/model.hpp"
+
+namespace tway {
+namespace {
+
+[[noreturn]] void refuse(const std::string& message, const Location& location = {}) {
+  throw Error(Error::Kind::kBadInput, message, location);
+}
+
+void check_column(Column column, Column columns, const Location& location = {}) {
+  if (column < 0 || column >= columns) {
+    refuse(fmt::format("column {} is out of range: 0 to {} may be used here", column, columns - 1),
+           location);
+  }
+}
+
+void check_cell(const Model& model, Cell cell, Column columns, const Location& location = {}) {
+  check_column(cell.column, columns, location);
+  if (cell.value < 0 || cell.value >= model.value_count(cell.column)) {
+    refuse(fmt::format("'{}' has {} values, so none at position {}", model.column_name(cell.column),
+                       model.value_count(cell.column), cell.value),
+           location);
+  }
+}
+
+void check_condition(const Model& model, const Condition& condition, Column columns,
+                     const Location& location, int depth = 1) {
+  if (depth > limits::kConditionDepth) {
+    throw Error(Error::Kind::kTooLarge,
+                fmt::format("a condition may nest at most {} deep", limits::kConditionDepth),
+                location);
+  }
+  if (condition.kind == Condition::Kind::kIs) check_cell(model, condition.cell, columns, location);
+  if (condition.kind == Condition::Kind::kNot && condition.operands.size() != 1) {
+    refuse("a negation takes exactly one operand", location);
+  }
+  for (const Condition& operand : condition.operands) {
+    check_condition(model, operand, columns, location, depth + 1);
+  }
+}
+
+void check_distinct(const Model& model, std::vector<Column> columns, const char* owner) {
+  for (const Column column : columns) check_column(column, model.column_count());
+  std::ranges::sort(columns);
+  if (const auto twice = std::ranges::adjacent_find(columns); twice != columns.end()) {
+    refuse(fmt::format("{} names '{}' twice", owner, model.column_name(*twice)));
+  }
+}
+
+void check_sizes(const Model& model) {
+  if (model.parameters.empty()) refuse("the model has no parameters");
+  std::int64_t values = 0;
+  for (Column column = 0; column < model.column_count(); ++column) {
+    if (model.value_count(column) == 0) {
+      refuse(fmt::format("parameter '{}' has no values", model.column_name(column)));
+    }
+    values += model.value_count(column);
+  }
+  if (model.column_count() > limits::kColumns || values > limits::kValues) {
+    throw Error(Error::Kind::kTooLarge,
+                fmt::format("the model has {} columns and {} values; the limits are {} and {}",
+                            model.column_count(), values, limits::kColumns, limits::kValues));
+  }
+}
+
+void check_goal(const Model& model) {
+  const auto parameters = static_cast<int>(model.parameters.size());
+  const int least = model.terms.empty() ? 1 : 0;
+  if (model.strength && (*model.strength < least || *model.strength > parameters)) {
+    refuse(fmt::format("strength {} does not fit a model of {} parameters: use {} to {}",
+                       *model.strength, parameters, least, parameters));
+  }
+  for (const Term& term : model.terms) {
+    if (term.factors.empty()) refuse("a term needs at least one factor");
+    std::vector<Column> columns;
+    for (const Factor& factor : term.factors) {
+      if (factor.strength < 1 || factor.strength > std::ssize(factor.columns)) {
+        refuse(fmt::format("strength {} does not fit a factor of {} columns", factor.strength,
+                           factor.columns.size()));
+      }
+      columns.insert(columns.end(), factor.columns.begin(), factor.columns.end());
+    }
+    check_distinct(model, std::move(columns), "a term");
+    for (const Cell cell : term.unwanted) check_cell(model, cell, model.column_count());
+  }
+}
+
+}  // namespace
+
+void validate(const Model& model) {
+  check_sizes(model);
+  check_goal(model);
+  auto usable = static_cast<Column>(model.parameters.size());
+  for (const HiddenColumn& column : model.hidden) {
+    for (const Condition& condition : column.cases) check_condition(model, condition, usable, {});
+    ++usable;
+  }
+  for (const Constraint& constraint : model.constraints) {
+    check_condition(model, constraint.condition, model.column_count(), constraint.location);
+  }
+  for (const Predicate& predicate : model.predicates) {
+    if (!predicate.accepts) refuse("a predicate has no function");
+    check_distinct(model, predicate.columns, "a predicate");
+  }
+  validate(model, model.required);
+}
+
+void validate(const Model& model, const Array& rows) {
+  if (!rows.empty() && rows.width() != model.parameters.size()) {
+    refuse(fmt::format("the rows have {} cells, but the model has {} parameters", rows.width(),
+                       model.parameters.size()));
+  }
+  for (const Row row : rows) {
+    for (Column column = 0; column < std::ssize(row); ++column) {
+      if (row[column] == kUnset) continue;
+      check_cell(model, {.column = column, .value = row[column]}, model.column_count());
+    }
+  }
+}
+
+}  // namespace tway

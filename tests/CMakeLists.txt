@@ -1,0 +1,8 @@
+add_subdirectory(support)
+add_subdirectory(model)
+add_subdirectory(formats)
+add_subdirectory(verify)
+add_subdirectory(cli)
+add_subdirectory(kernels)
+add_subdirectory(constraints)
+add_subdirectory(engine)
