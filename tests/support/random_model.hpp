@@ -1,0 +1,15 @@
+// Small seeded models that between them use every feature of `Model`.
+#pragma once
+
+#include <cstdint>
+
+#include "tway/model.hpp"
+
+namespace tway::testing {
+
+/// A well-formed model with at most 8 parameters and 2,000 complete rows. Most have a valid row.
+/// Each required row can be completed to a valid one. A predicate that does not take partial rows
+/// throws `std::logic_error` if it is given one.
+Model random_model(std::uint64_t seed);
+
+}  // namespace tway::testing
