@@ -37,6 +37,8 @@ struct Options {
   std::optional<double> seconds{};
   /// Stop after the `Stats::work` of an earlier run, which repeats that run exactly.
   std::optional<std::uint64_t> work{};
+  /// Stop shrinking at this many rows.
+  std::optional<std::size_t> target_rows{};
   std::uint64_t seed = 1;
   /// Cover as much as this many rows can.
   std::optional<std::size_t> max_rows{};
