@@ -3,14 +3,19 @@ project(tway VERSION 0.1.0 LANGUAGES CXX)
 
 option(TWAY_CUDA "Build the CUDA back end" OFF)
 option(TWAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TWAY_WERROR "Treat compiler warnings as errors" OFF)
+set(TWAY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
-set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>")
+if(TWAY_CUDA)
+  # One architecture keeps builds quick. The release preset has the full range.
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES 90)
+  endif()
+  enable_language(CUDA)
+endif()
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(TwayFlags)
 include(TwayTargets)
 
 find_package(CaDiCaL REQUIRED)

@@ -1,0 +1,141 @@
+#include "formats/text.hpp"
+
+#include <fmt/format.h>
+#include <simdutf.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+#include <system_error>
+#include <utility>
+
+namespace tway {
+namespace formats {
+namespace {
+
+// Far above real use, and low enough that line and column numbers fit an int.
+constexpr std::size_t kMaxSourceBytes = std::size_t{1} << 30;
+
+constexpr bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
+
+std::string from_utf16(std::string_view bytes, bool little_endian, const std::string& name) {
+  std::u16string units(bytes.size() / 2, u'\0');
+  std::memcpy(units.data(), bytes.data(), units.size() * 2);
+  std::string text(units.size() * 3, '\0');
+  const simdutf::result result =
+      little_endian
+          ? simdutf::convert_utf16le_to_utf8_with_errors(units.data(), units.size(), text.data())
+          : simdutf::convert_utf16be_to_utf8_with_errors(units.data(), units.size(), text.data());
+  if (result.error != simdutf::SUCCESS || bytes.size() % 2 != 0) {
+    throw Error(Error::Kind::kBadInput, "the file starts as UTF-16 but is damaged", {.file = name});
+  }
+  text.resize(result.count);
+  return text;
+}
+
+// CR CR LF is one line end: converting a file to Windows line ends twice leaves it behind.
+void unify_line_ends(std::string& text) {
+  std::size_t kept = text.find('\r');
+  if (kept == std::string::npos) return;
+  for (std::size_t at = kept; at < text.size();) {
+    if (text[at] != '\r') {
+      text[kept++] = text[at++];
+      continue;
+    }
+    const std::size_t after = std::min(text.find_first_not_of('\r', at), text.size());
+    if (text[after] == '\n') at = after;
+    for (; at < after; ++at) text[kept++] = '\n';
+  }
+  text.resize(kept);
+}
+
+[[noreturn]] void fail_to_read(const std::string& name) {
+  const std::string cause = std::generic_category().message(errno);
+  throw Error(Error::Kind::kBadInput, fmt::format("cannot read '{}': {}", name, cause));
+}
+
+Source read_to_end(std::FILE* file, const std::string& name) {
+  constexpr std::size_t kBlock = 1 << 16;
+  Source source{.bytes = {}, .name = name};
+  for (std::size_t got = kBlock; got == kBlock;) {
+    const std::size_t size = source.bytes.size();
+    if (size >= kMaxSourceBytes) {
+      throw Error(Error::Kind::kTooLarge, "a file must be under 1 GiB", {.file = name});
+    }
+    source.bytes.resize(size + kBlock);
+    got = std::fread(&source.bytes[size], 1, kBlock, file);
+    source.bytes.resize(size + got);
+  }
+  if (std::ferror(file) != 0) fail_to_read(name);
+  return source;
+}
+
+}  // namespace
+
+Text::Text(Source source) : content_(std::move(source.bytes)), name_(std::move(source.name)) {
+  const simdutf::encoding_type mark = simdutf::BOM::check_bom(content_.data(), content_.size());
+  if (mark == simdutf::UTF8 || mark == simdutf::UTF16_LE || mark == simdutf::UTF16_BE) {
+    content_.erase(0, simdutf::BOM::bom_byte_size(mark));
+    if (mark != simdutf::UTF8) content_ = from_utf16(content_, mark == simdutf::UTF16_LE, name_);
+  }
+  unify_line_ends(content_);
+  const simdutf::result valid = simdutf::validate_utf8_with_errors(content_.data(), content_.size());
+  const std::size_t end_of_text = std::min(valid.count, content_.find('\0'));
+  if (end_of_text < content_.size()) {
+    fail(end_of_text,
+         fmt::format("expected UTF-8 text, found the byte 0x{:02X}; save the file as UTF-8",
+                     static_cast<unsigned char>(content_[end_of_text])));
+  }
+}
+
+Location Text::locate(std::size_t offset) const {
+  const std::string_view before = view().substr(0, offset);
+  const std::string_view line = before.substr(before.rfind('\n') + 1);
+  return {.file = name_,
+          .line = 1 + static_cast<int>(std::ranges::count(before, '\n')),
+          .column = 1 + static_cast<int>(std::ranges::count_if(line, starts_character))};
+}
+
+void Text::fail(std::size_t offset, const std::string& message, Error::Kind kind) const {
+  throw Error(kind, message, locate(offset));
+}
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string ascii_lowercase(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::string extension_of(const std::string& path) {
+  return ascii_lowercase(std::filesystem::path(path).extension().string());
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t kLongest = 40;
+  std::size_t length = std::min(text.size(), kLongest);
+  while (length < text.size() && !starts_character(text[length])) ++length;
+  return fmt::format("{:?}{}", text.substr(0, length), length < text.size() ? "..." : "");
+}
+
+}  // namespace formats
+
+Source read_source(const std::string& path) {
+  if (path == "-") return formats::read_to_end(stdin, "<stdin>");
+  const auto close = [](std::FILE* file) { std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
+  if (!file) formats::fail_to_read(path);
+  return formats::read_to_end(file.get(), path);
+}
+
+}  // namespace tway
