@@ -1,0 +1,1 @@
+tway_test(tway_model_test SOURCES model_test.cpp LIBRARIES tway_model tway_test_support)
