@@ -1,0 +1,259 @@
+#include "constraints/constraints.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include "constraints/closure.hpp"
+
+namespace tway {
+namespace {
+
+// Bounds on all rules together, so that no model can hang or fill the memory here.
+constexpr std::size_t kMaxGivenTuples = 2'000'000;
+constexpr std::size_t kMaxImpliedPairs = 30'000'000;
+constexpr std::int64_t kGroupBudgets = 10;
+
+struct Group {
+  std::vector<int> columns;
+  std::vector<const Rule*> rules;
+  std::vector<Tuple> given;
+  bool masked = true;
+};
+
+bool too_long(const Tuple& tuple) { return tuple.size() > MaskTables::kLongestTuple; }
+
+}  // namespace
+
+Constraints::Constraints(const Model& model, const Layout& layout, std::function<void()> poll,
+                         std::int64_t closure_budget)
+    : layout_(layout),
+      poll_(std::move(poll)),
+      rules_(model),
+      open_(layout.columns()),
+      dead_(layout.literals()),
+      values_(layout.columns()),
+      empty_row_(layout.columns(), kFree) {
+  find_groups();
+  close_groups(closure_budget);
+  if (std::ranges::any_of(forbidden_, &Tuple::empty)) refuse_model();
+  refresh_masks();
+  if (!closed()) find_dead_values();
+  for (const Tuple& tuple : forbidden_) {
+    if (tuple.size() == 1) dead_[tuple[0]] = true;
+  }
+}
+
+void Constraints::find_groups() {
+  std::vector<int> parent(layout_.columns());
+  std::iota(parent.begin(), parent.end(), 0);
+  const auto root = [&](int column) {
+    while (parent[column] != column) column = parent[column] = parent[parent[column]];
+    return column;
+  };
+  group_.assign(layout_.columns(), -1);
+  for (const Rule& rule : rules_.all()) {
+    for (const Column column : rule.columns) {
+      group_[layout_.position_of(column)] = 0;
+      parent[root(layout_.position_of(column))] = root(layout_.position_of(rule.columns.front()));
+    }
+  }
+  for (int column = 0; column < layout_.columns(); ++column) {
+    if (group_[column] == 0) group_[column] = root(column);
+  }
+}
+
+void Constraints::close_groups(std::int64_t budget) {
+  if (rules_.all().empty()) return;
+  std::map<int, Group> groups;
+  for (int column = 0; column < layout_.columns(); ++column) {
+    if (group_[column] >= 0) groups[group_[column]].columns.push_back(column);
+  }
+  std::size_t given = 0;
+  for (const Rule& rule : rules_.all()) {
+    if (poll_ && rule.number % 64 == 0) poll_();
+    Group& group = groups[rule.columns.empty() ? -1 : group_[layout_.position_of(rule.columns[0])]];
+    group.rules.push_back(&rule);
+    auto tuples = given < kMaxGivenTuples ? breaking_tuples(rule, layout_, values_) : std::nullopt;
+    if (!tuples || std::ranges::any_of(*tuples, too_long)) {
+      unmasked_.push_back(&rule);
+      group.masked = false;
+    }
+    if (!tuples) continue;
+    given += tuples->size();
+    std::ranges::move(*tuples, std::back_inserter(group.given));
+  }
+
+  Closure closure(layout_);
+  std::int64_t shared_budget = kGroupBudgets * budget;
+  for (auto& [number, group] : groups) {
+    // Small groups close in a few steps, even after large ones have used the shared budget up.
+    const std::int64_t allowed = std::clamp(shared_budget, budget / 1000, budget);
+    std::int64_t left = allowed;
+    auto minimal = group.masked ? closure.close(group.given, group.columns, left) : std::nullopt;
+    shared_budget -= allowed - left;
+    if (minimal && std::ranges::none_of(*minimal, too_long)) {
+      group.given = std::move(*minimal);
+    } else {
+      if (!solver_) solver_ = std::make_unique<Solver>(layout_, poll_);
+      for (const Rule* rule : group.rules) solver_->add(*rule);
+      for (const int column : group.columns) open_[column] = true;
+    }
+    std::ranges::move(group.given, std::back_inserter(forbidden_));
+  }
+}
+
+/// Each row that the search finds clears all its values, so it prefers those not yet seen.
+void Constraints::find_dead_values() {
+  if (!admits(empty_row_.data())) refuse_model();
+  kernels::Random random(0);
+  std::vector<bool> seen(layout_.literals());
+  std::vector<Literal> unseen(layout_.columns());
+  for (int column = 0; column < layout_.columns(); ++column) unseen[column] = layout_.first(column);
+  for (Literal literal = 0; literal < layout_.literals(); ++literal) {
+    if (seen[literal] || !open_[layout_.column_of(literal)]) continue;
+    if (poll_) poll_();
+    std::vector<Literal> row = empty_row_;
+    row[layout_.column_of(literal)] = literal;
+    if (!complete(row.data(), unseen.data(), random)) {
+      learn({literal});
+      continue;
+    }
+    for (int column = 0; column < layout_.columns(); ++column) {
+      seen[row[column]] = true;
+      while (seen[unseen[column]] && unseen[column] + 1 < layout_.end(column)) ++unseen[column];
+    }
+  }
+  refresh_masks();
+}
+
+void Constraints::refuse_model() {
+  throw Error(Error::Kind::kNoValidRow, "no row is valid: none can meet " + blame(empty_row_.data()));
+}
+
+std::string Constraints::blame(const Literal* row) {
+  return conflicting_rules(layout_, rules_.all(), {row, row + layout_.columns()}, poll_);
+}
+
+bool Constraints::admits(const Literal* row) {
+  trial_.assign(row, row + layout_.columns());
+  kernels::Random random(0);
+  if (!closed()) return complete(trial_.data(), nullptr, random);
+  const kernels::Masks masks = masks_.view();
+  return std::ranges::all_of(trial_, [&](Literal literal) {
+    return literal == kFree || masks.allows(layout_.view(), row, literal);
+  });
+}
+
+bool Constraints::admits(const Literal* row, std::span<const Literal> added) {
+  const kernels::Masks masks = masks_.view();
+  bool needs_oracle = false;
+  for (std::size_t i = 0; i < added.size(); ++i) {
+    const int column = layout_.column_of(added[i]);
+    if (row[column] == added[i]) continue;
+    const auto held = [&](Literal other) {
+      return row[layout_.column_of(other)] == other ||
+             std::find(added.data(), &added[i], other) != &added[i];
+    };
+    if (!masks.allows(added[i], held)) return false;
+    needs_oracle |= open_[column];
+  }
+  if (!needs_oracle) return true;
+  trial_.assign(row, row + layout_.columns());
+  for (const Literal literal : added) trial_[layout_.column_of(literal)] = literal;
+  kernels::Random random(0);
+  return complete(trial_.data(), nullptr, random);
+}
+
+bool Constraints::admits_tuple(std::span<const Literal> tuple) {
+  return admits(empty_row_.data(), tuple);
+}
+
+bool Constraints::accepts(const Literal* row) {
+  if (unmasked_.empty()) return true;
+  layout_.to_values(row, values_);
+  return std::ranges::all_of(unmasked_, [&](const Rule* rule) { return rule->accepts(values_); });
+}
+
+bool Constraints::complete(Literal* row, const Literal* preferred, kernels::Random& random) {
+  if (!closed()) {
+    Propagator& state = propagator();
+    for (int column = 0; column < layout_.columns(); ++column) {
+      if (row[column] != kFree && !state.hold(row[column])) return false;
+    }
+    const bool filled = fill_by_propagation(preferred, random);
+    guess_.resize(layout_.columns());
+    for (int column = 0; column < layout_.columns(); ++column) {
+      const Literal held = state.held_in(column);
+      guess_[column] = held != kFree || preferred == nullptr ? held : preferred[column];
+    }
+    if (filled && accepts(guess_.data())) {
+      std::ranges::copy(guess_, row);
+      return true;
+    }
+    if (!solver_->solve(row, guess_.data())) {
+      learn(solver_->failed_literals(row));
+      return false;
+    }
+  }
+  masks_.view().complete(layout_.view(), row, preferred, random);
+  return true;
+}
+
+/// Most rows need no search. False at the first dead end.
+bool Constraints::fill_by_propagation(const Literal* preferred, kernels::Random& random) {
+  Propagator& state = *propagator_;
+  const int columns = layout_.columns();
+  for (int seen = 0, column = random.below(columns); seen < columns; ++seen) {
+    while (state.held_in(column) == kFree) {
+      Literal literal = preferred != nullptr
+                            ? preferred[column]
+                            : layout_.first(column) + random.below(layout_.size(column));
+      while (state.is_excluded(literal)) {
+        if (++literal == layout_.end(column)) literal = layout_.first(column);
+      }
+      if (!state.hold(literal) && !state.exclude(literal)) return false;
+    }
+    if (++column == columns) column = 0;
+  }
+  return true;
+}
+
+Propagator& Constraints::propagator() {
+  if (!propagator_) {
+    propagator_ = std::make_unique<Propagator>(layout_);
+    for (const Tuple& tuple : forbidden_) {
+      if (!propagator_->forbid(tuple)) refuse_model();
+    }
+  }
+  propagator_->reset();
+  return *propagator_;
+}
+
+void Constraints::learn(Tuple tuple) {
+  std::ranges::sort(tuple);
+  if (!propagator().forbid(tuple)) refuse_model();
+  forbidden_.push_back(std::move(tuple));
+}
+
+void Constraints::learn_pairs() {
+  for (Literal literal = 0; literal < layout_.literals(); ++literal) {
+    const int column = layout_.column_of(literal);
+    if (!open_[column] || implied_.size() > kMaxImpliedPairs) continue;
+    if (poll_) poll_();
+    Propagator& state = propagator();
+    const std::size_t mark = state.trail().size();
+    state.hold(literal);
+    for (const Literal other : std::span(state.trail()).subspan(mark)) {
+      if (state.is_excluded(other) && layout_.column_of(other) != column) {
+        implied_.emplace_back(literal, other);
+      }
+    }
+  }
+  refresh_masks();
+}
+
+void Constraints::refresh_masks() { masks_ = MaskTables(layout_.literals(), forbidden_, implied_); }
+
+}  // namespace tway

@@ -1,0 +1,70 @@
+#include "constraints/rule.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tway {
+namespace {
+
+void add_columns(const Condition& condition, std::vector<Column>& columns) {
+  if (condition.kind == Condition::Kind::kIs) columns.push_back(condition.cell.column);
+  for (const Condition& operand : condition.operands) add_columns(operand, columns);
+}
+
+std::vector<Column> columns_of(const Condition& condition) {
+  std::vector<Column> columns;
+  add_columns(condition, columns);
+  std::ranges::sort(columns);
+  columns.erase(std::ranges::unique(columns).begin(), columns.end());
+  return columns;
+}
+
+}  // namespace
+
+bool Rule::accepts(Row row) const {
+  if (condition != nullptr) return holds(*condition, row);
+  std::vector<Value> arguments;
+  arguments.reserve(columns.size());
+  for (const Column column : columns) arguments.push_back(row[column]);
+  return predicate->accepts(arguments);
+}
+
+std::string Rule::name() const {
+  if (predicate != nullptr) {
+    return predicate->name.empty() ? fmt::format("predicate {}", number)
+                                   : fmt::format("the predicate '{}'", predicate->name);
+  }
+  if (location == nullptr || location->line == 0) return fmt::format("constraint {}", number);
+  return fmt::format("the constraint at {}", to_string(*location));
+}
+
+RuleList::RuleList(const Model& model) {
+  int number = 0;
+  for (const Constraint& constraint : model.constraints) {
+    rules_.push_back({.condition = &constraint.condition,
+                      .location = &constraint.location,
+                      .number = ++number,
+                      .columns = columns_of(constraint.condition)});
+  }
+  number = 0;
+  for (const Predicate& predicate : model.predicates) {
+    rules_.push_back({.predicate = &predicate, .number = ++number, .columns = predicate.columns});
+  }
+  // A case that holds rules out the later values, and one that does not rules out its own.
+  auto column = static_cast<Column>(model.parameters.size());
+  for (const HiddenColumn& hidden : model.hidden) {
+    std::vector<Condition> up_to;
+    for (const Condition& holding : hidden.cases) {
+      up_to.push_back(is(column, static_cast<Value>(up_to.size())));
+      definitions_.push_back(implies(up_to.back(), holding));
+      definitions_.push_back(implies(holding, any_of(up_to)));
+    }
+    ++column;
+  }
+  for (const Condition& definition : definitions_) {
+    rules_.push_back({.condition = &definition, .columns = columns_of(definition)});
+  }
+}
+
+}  // namespace tway

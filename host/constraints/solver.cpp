@@ -1,0 +1,208 @@
+#include "constraints/solver.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cadical.hpp>
+#include <exception>
+#include <utility>
+
+namespace tway {
+namespace {
+
+constexpr int kSatisfiable = 10;
+// A predicate that must see whole rows rules out one row for each refusal, which can go on for ever.
+constexpr int kMaxRefusals = 20'000;
+
+}  // namespace
+
+class Solver::Encoding : CaDiCaL::Terminator {
+ public:
+  Encoding(const Layout& layout, std::function<void()> poll)
+      : layout_(layout), poll_(std::move(poll)), variable_(layout.literals()) {
+    sat_.set("quiet", 1);
+    // Lucky guesses ignore the preferred values, and the others remove or add variables.
+    for (const char* option : {"lucky", "elim", "factor"}) sat_.set(option, 0);
+    sat_.connect_terminator(this);
+    clause({true_});
+  }
+
+  int new_variable() { return ++variables_; }
+
+  void add(const Rule& rule, int on) {
+    for (const Column column : rule.columns) declare(layout_.position_of(column));
+    if (rule.condition != nullptr) {
+      require(*rule.condition, true, on == 0 ? true_ : on);
+    } else {
+      predicates_.emplace_back(&rule, on == 0 ? true_ : on);
+    }
+  }
+
+  bool solve(Literal* row, const Literal* preferred, std::span<const int> switches) {
+    for (const int column : columns_) {
+      if (preferred == nullptr || preferred[column] == kFree) continue;
+      for (Literal literal = layout_.first(column); literal < layout_.end(column); ++literal) {
+        sat_.phase(literal == preferred[column] ? variable_[literal] : -variable_[literal]);
+      }
+    }
+    for (int refusals = 0; satisfiable(row, switches); ++refusals) {
+      const Rule* refusing = ask_predicates(switches);
+      if (refusing == nullptr) {
+        for (const int column : columns_) row[column] = value_in(column);
+        return true;
+      }
+      if (refusals == kMaxRefusals) {
+        throw Error(Error::Kind::kTooLarge,
+                    fmt::format("{} refused {} rows in search of one; let it take partial rows, or "
+                                "give it fewer columns",
+                                refusing->name(), refusals));
+      }
+    }
+    return false;
+  }
+
+  Tuple failed_literals(const Literal* row) {
+    Tuple failed;
+    for (const int column : columns_) {
+      if (row[column] != kFree && sat_.failed(variable_[row[column]])) failed.push_back(row[column]);
+    }
+    std::ranges::sort(failed);
+    return failed;
+  }
+
+  bool failed(int assumption) { return sat_.failed(assumption); }
+
+ private:
+  bool terminate() override {
+    try {
+      if (poll_) poll_();
+    } catch (...) {
+      interruption_ = std::current_exception();
+    }
+    return interruption_ != nullptr;
+  }
+
+  bool satisfiable(const Literal* row, std::span<const int> switches) {
+    for (const int on : switches) sat_.assume(on);
+    for (const int column : columns_) {
+      if (row[column] != kFree) sat_.assume(variable_[row[column]]);
+    }
+    const int outcome = sat_.solve();
+    if (interruption_) std::rethrow_exception(std::exchange(interruption_, nullptr));
+    return outcome == kSatisfiable;
+  }
+
+  void clause(const std::vector<int>& literals) { sat_.clause(literals); }
+
+  /// Exactly one value, with a chain of "one so far" variables in place of a clause for each pair.
+  void declare(int column) {
+    const Literal first = layout_.first(column);
+    if (variable_[first] != 0) return;
+    columns_.push_back(column);
+    int so_far = variable_[first] = new_variable();
+    if (layout_.size(column) == 2) {
+      variable_[first + 1] = -so_far;
+      clause({so_far, -so_far});
+      return;
+    }
+    std::vector<int> any{so_far};
+    for (Literal literal = first + 1; literal < layout_.end(column); ++literal) {
+      const int value = any.emplace_back(variable_[literal] = new_variable());
+      const int before = std::exchange(so_far, new_variable());
+      clause({-before, -value});
+      clause({-before, so_far});
+      clause({-value, so_far});
+    }
+    clause(any);
+  }
+
+  /// Makes `when` imply that the condition comes out as `truth`.
+  void require(const Condition& condition, bool truth, int when) {
+    if (condition.kind == Condition::Kind::kNot) {
+      require(condition.operands.front(), !truth, when);
+    } else if (condition.kind == (truth ? Condition::Kind::kAll : Condition::Kind::kAny)) {
+      for (const Condition& operand : condition.operands) require(operand, truth, when);
+    } else {
+      std::vector<int> alternatives{-when};
+      add_alternatives(condition, truth, alternatives);
+      clause(alternatives);
+    }
+  }
+
+  void add_alternatives(const Condition& condition, bool truth, std::vector<int>& alternatives) {
+    if (condition.kind == Condition::Kind::kIs) {
+      const int variable = variable_[layout_.literal_of(condition.cell)];
+      alternatives.push_back(truth ? variable : -variable);
+    } else if (condition.kind == Condition::Kind::kNot) {
+      add_alternatives(condition.operands.front(), !truth, alternatives);
+    } else if (condition.kind == (truth ? Condition::Kind::kAny : Condition::Kind::kAll)) {
+      for (const Condition& operand : condition.operands) {
+        add_alternatives(operand, truth, alternatives);
+      }
+    } else {
+      alternatives.push_back(new_variable());
+      require(condition, truth, alternatives.back());
+    }
+  }
+
+  Literal value_in(int column) {
+    Literal literal = layout_.first(column);
+    while (sat_.val(variable_[literal]) != variable_[literal]) ++literal;
+    return literal;
+  }
+
+  /// The first predicate that refuses the solver's row, after that refusal has been learnt.
+  const Rule* ask_predicates(std::span<const int> switches) {
+    for (const auto& [rule, on] : predicates_) {
+      if (on != true_ && std::ranges::find(switches, on) == switches.end()) continue;
+      const Predicate& predicate = *rule->predicate;
+      std::vector<Value> arguments;
+      for (const Column column : predicate.columns) {
+        arguments.push_back(layout_.cell_of(value_in(layout_.position_of(column))).value);
+      }
+      if (predicate.accepts(arguments)) continue;
+      std::vector<int> refusal{-on};
+      for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const Value value = std::exchange(arguments[i], kUnset);
+        if (predicate.takes_partial_rows && !predicate.accepts(arguments)) continue;
+        arguments[i] = value;
+        refusal.push_back(-variable_[layout_.literal_of({predicate.columns[i], value})]);
+      }
+      clause(refusal);
+      return rule;
+    }
+    return nullptr;
+  }
+
+  const Layout& layout_;
+  std::function<void()> poll_;
+  std::exception_ptr interruption_;
+  CaDiCaL::Solver sat_;
+  int true_ = 1, variables_ = 1;
+  std::vector<int> variable_;  ///< for each literal; 0 until a rule mentions its column
+  std::vector<int> columns_;
+  std::vector<std::pair<const Rule*, int>> predicates_;
+};
+
+Solver::Solver(const Layout& layout, std::function<void()> poll)
+    : encoding_(std::make_unique<Encoding>(layout, std::move(poll))) {}
+
+Solver::~Solver() = default;
+
+void Solver::add(const Rule& rule) { encoding_->add(rule, 0); }
+
+int Solver::add_switched(const Rule& rule) {
+  const int on = encoding_->new_variable();
+  encoding_->add(rule, on);
+  return on;
+}
+
+bool Solver::solve(Literal* row, const Literal* preferred, std::span<const int> switches) {
+  return encoding_->solve(row, preferred, switches);
+}
+
+Tuple Solver::failed_literals(const Literal* row) const { return encoding_->failed_literals(row); }
+
+bool Solver::failed_switch(int number) const { return encoding_->failed(number); }
+
+}  // namespace tway

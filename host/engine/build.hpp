@@ -1,0 +1,45 @@
+// What every way of building a first array works on.
+#pragma once
+
+#include <limits>
+
+#include "engine/census.hpp"
+#include "engine/grid.hpp"
+#include "engine/monitor.hpp"
+#include "engine/workspace.hpp"
+
+namespace tway {
+
+struct Build {
+  static constexpr int kNoRowLimit = std::numeric_limits<int>::max() - 1024;
+
+  Problem& problem;
+  const Census& census;
+  Workspace& workspace;
+  Monitor& monitor;
+  Grid& grid;
+  kernels::Random random;
+  int max_rows = kNoRowLimit;
+  /// About how many tuples were left uncovered for want of rows; 0 only if none was.
+  double left_out = 0;
+
+  [[nodiscard]] double grid_bytes() const { return Grid::bytes(problem.layout, grid.rows()); }
+};
+
+/// Covers the goal one column at a time (IPOG: Lei et al., 2007). The rows so far take the values
+/// of the new column that cover most; what is still missing goes into free cells, or new rows.
+void grow_by_columns(Build& build);
+
+/// What `grow_by_columns` should cost on one core, if it ends with about `rows` rows.
+double growth_cost(const Problem& problem, const Census& census, double rows);
+
+/// Adds whole rows until nothing is missing. For wide models whose masks are not closed.
+void grow_by_rows(Build& build);
+
+/// Gives every free cell a value.
+void fill_free_cells(Build& build);
+
+/// Fisher and Yates's shuffle, of tuples that lie one after the other.
+void shuffle_tuples(std::span<Literal> tuples, int width, kernels::Random& random);
+
+}  // namespace tway

@@ -1,0 +1,51 @@
+#include "engine/missing_list.hpp"
+
+#include <algorithm>
+
+namespace tway {
+
+void MissingList::reset(std::size_t tuples, int scans) {
+  kernels::Executor& executor = workspace_.executor();
+  // Only CPU workers leave places unused.
+  const std::size_t workers = executor.on_host() ? executor.workers_for(~kernels::Cost{0}) : 0;
+  capacity_ = tuples + workers * scans * kernels::kMaxReserve;
+  tuples_.reserve(capacity_ * workspace_.goal().width);
+  device_counts_.zeros(1);
+  counts_ = {};
+}
+
+void MissingList::add(const kernels::Scan& scan) {
+  if (scan.job_count == 0) return;
+  workspace_.executor().run(kernels::Collect{.scan = scan,
+                                             .sample = sample_,
+                                             .tuples = tuples_.data(),
+                                             .capacity = capacity_,
+                                             .counts = device_counts_.data()});
+  counts_ = device_counts_.front();
+}
+
+void MissingList::thin_to(double tuples) {
+  const double share = std::min(0.9, tuples / static_cast<double>(kept()));
+  sample_ = static_cast<kernels::Word>(static_cast<double>(sample_) * share);
+}
+
+std::vector<Literal> MissingList::sorted() {
+  return workspace_.executor().sorted(tuples_.data(), slots(), workspace_.goal().width);
+}
+
+std::vector<Literal> MissingList::find_all(const Problem& problem, const Census& census, Grid& grid,
+                                           int term, std::size_t most) {
+  std::vector<kernels::ScanJob> jobs;
+  for (Literal anchor = problem.layout.literals() - 1; anchor >= 0; --anchor) {
+    problem.add_jobs(anchor, jobs);
+  }
+  if (term >= 0) std::erase_if(jobs, [&](const kernels::ScanJob& job) { return job.term != term; });
+  const kernels::Planes planes = workspace_.load_planes(grid);
+  for (keep_all();; thin_to(0.8 * static_cast<double>(most))) {
+    reset(static_cast<std::size_t>(std::min(static_cast<double>(most), census.total.tuples)), 1);
+    add(workspace_.scan(planes, grid.rows(), jobs, census.total.scan_cost));
+    if (kept() <= most) return sorted();
+  }
+}
+
+}  // namespace tway

@@ -1,0 +1,143 @@
+#include "engine/placer.hpp"
+
+#include <algorithm>
+
+namespace tway {
+
+using kernels::bit_of;
+using kernels::kWordBits;
+using kernels::Word;
+
+namespace {
+
+// A tuple looks at only the newest rows of this many words, which keeps tall arrays linear.
+constexpr std::size_t kWindowWords = 512;
+
+}  // namespace
+
+Placer::Placer(Build& build, int column) : build_(build), layout_(build.problem.layout), column_(column) {}
+
+void Placer::place(std::span<Literal> tuples) {
+  if (tuples.empty()) return;
+  const int width = build_.problem.tables.width;
+  const Literal anchor = tuples.front();
+  row_limit_ = build_.max_rows;
+  if (build_.max_rows < build_.census.lower_bound) {
+    // Rows are sure to run out, so each value gets its share, and no tuple has an advantage.
+    const int rows = build_.grid.rows();
+    row_limit_ = rows + (build_.max_rows - rows + layout_.end(column_) - anchor - 1) / (layout_.end(column_) - anchor);
+    shuffle_tuples(tuples, width, build_.random);
+  }
+  gather_rows(anchor, tuples.size() / width);
+  for (std::size_t index = 0; index * width < tuples.size(); ++index) {
+    if (index % 4096 == 0) {
+      build_.monitor.poll();
+      build_.monitor.require(build_.grid_bytes(), "the array");
+    }
+    place_one(build_.problem.unpadded(&tuples[index * width]));
+  }
+}
+
+void Placer::gather_rows(Literal anchor, std::size_t tuples) {
+  const Grid& grid = build_.grid;
+  if (open_rows_.empty()) {
+    open_rows_.resize(layout_.size(column_) + 1);
+    planes_.resize(column_ + 1);
+    for (int row = 0; row < grid.rows(); ++row) {
+      if (grid.first_free(row) > column_) continue;
+      const Literal cell = grid.row(row)[column_];
+      (cell == kFree ? open_rows_.back() : open_rows_[cell - layout_.first(column_)]).push_back(row);
+    }
+  }
+  rows_ = std::move(open_rows_[anchor - layout_.first(column_)]);
+  std::vector<int>& undecided = open_rows_.back();
+  const auto offered = std::min<std::ptrdiff_t>(std::ssize(undecided), 1024 + 16 * static_cast<std::ptrdiff_t>(tuples));
+  const auto taken = [&](int row) { return grid.row(row)[column_] != kFree; };
+  undecided.erase(std::remove_if(undecided.begin(), undecided.end(), taken), undecided.end());
+  rows_.insert(rows_.end(), undecided.end() - std::min(offered, std::ssize(undecided)), undecided.end());
+  words_ = 0;
+}
+
+Word* Placer::plane(Literal literal) {
+  const int column = layout_.column_of(literal);
+  return free_plane(column) + (literal - layout_.first(column) + 1) * words_;
+}
+
+void Placer::index_column(int column) {
+  if (rows_.size() >= words_ * kWordBits) {
+    words_ = rows_.size() * 2 / kWordBits + 1;
+    for (const int stale : indexed_) planes_[stale].clear();
+    indexed_.clear();
+    for (auto* rows : {&fits_, &holds_, &nearly_holds_}) rows->resize(words_);
+  }
+  if (!planes_[column].empty()) return;
+  planes_[column].resize((layout_.size(column) + 1) * words_);
+  indexed_.push_back(column);
+  for (std::size_t slot = 0; slot < rows_.size(); ++slot) index_cell(slot, column);
+}
+
+void Placer::index_cell(std::size_t slot, int column) {
+  const Literal cell = build_.grid.row(rows_[slot])[column];
+  (cell == kFree ? free_plane(column) : plane(cell))[slot / kWordBits] |= bit_of(static_cast<int>(slot));
+}
+
+void Placer::place_one(std::span<const Literal> tuple) {
+  const std::size_t end = (rows_.size() + kWordBits - 1) / kWordBits;
+  const std::size_t begin = end - std::min(end, kWindowWords);
+  for (const Literal literal : tuple) {
+    if (!rows_.empty()) index_column(layout_.column_of(literal));
+  }
+  Word* __restrict fits = fits_.data();
+  Word* __restrict holds = holds_.data();
+  Word* __restrict nearly_holds = nearly_holds_.data();
+  for (std::size_t word = begin; word < end; ++word) fits[word] = holds[word] = nearly_holds[word] = ~Word{0};
+  for (const Literal literal : rows_.empty() ? tuple.first(0) : tuple) {
+    const Word* __restrict same = plane(literal);
+    const Word* __restrict free = free_plane(layout_.column_of(literal));
+    for (std::size_t word = begin; word < end; ++word) {
+      fits[word] &= same[word] | free[word];
+      nearly_holds[word] = (nearly_holds[word] & same[word]) | holds[word];
+      holds[word] &= same[word];
+    }
+  }
+  Word held = 0;
+  for (std::size_t word = begin; word < end; ++word) held |= holds[word];
+  if (held != 0) return;
+
+  // Rows that give up only one free cell come first.
+  for (const Word flip : {Word{0}, ~Word{0}}) {
+    for (std::size_t word = begin; word < end; ++word) {
+      for (Word rows = fits[word] & (nearly_holds[word] ^ flip); rows != 0; rows &= rows - 1) {
+        const std::size_t slot = word * kWordBits + kernels::lowest_bit(rows);
+        if (!build_.problem.constraints.admits(build_.grid.row(rows_[slot]), tuple)) continue;
+        write(slot, tuple);
+        return;
+      }
+    }
+  }
+  add_row(tuple);
+}
+
+void Placer::write(std::size_t slot, std::span<const Literal> tuple) {
+  for (const Literal literal : tuple) {
+    const int column = layout_.column_of(literal);
+    build_.grid.set(rows_[slot], literal);
+    free_plane(column)[slot / kWordBits] &= ~bit_of(static_cast<int>(slot));
+    index_cell(slot, column);
+  }
+}
+
+void Placer::add_row(std::span<const Literal> tuple) {
+  if (build_.grid.rows() >= row_limit_) {
+    ++build_.left_out;
+    return;
+  }
+  const int row = build_.grid.add_row();
+  for (const Literal literal : tuple) build_.grid.set(row, literal);
+  if (build_.grid.first_free(row) > column_) return;
+  rows_.push_back(row);
+  if (rows_.size() > words_ * kWordBits) return;
+  for (const int column : indexed_) index_cell(rows_.size() - 1, column);
+}
+
+}  // namespace tway

@@ -1,0 +1,46 @@
+// The second half of adding a column: tuples that no row could take by its new cell alone go into
+// free cells, or into new rows.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/build.hpp"
+
+namespace tway {
+
+class Placer {
+ public:
+  Placer(Build& build, int column);
+
+  /// Takes valid, padded tuples that all start with the same literal of the column. Each value
+  /// comes once, in rising order.
+  void place(std::span<Literal> tuples);
+
+ private:
+  void gather_rows(Literal anchor, std::size_t tuples);
+  void index_column(int column);
+  void index_cell(std::size_t slot, int column);
+  void place_one(std::span<const Literal> tuple);
+  void write(std::size_t slot, std::span<const Literal> tuple);
+  void add_row(std::span<const Literal> tuple);
+  [[nodiscard]] kernels::Word* free_plane(int column) { return planes_[column].data(); }
+  [[nodiscard]] kernels::Word* plane(Literal literal);
+
+  Build& build_;
+  const Layout& layout_;
+  int column_;
+  int row_limit_ = 0;
+  /// The rows with a free cell up to this column, by their value in it; last, those with none.
+  std::vector<std::vector<int>> open_rows_;
+
+  // Bit planes over only the rows that could take the current anchor. A column's are made when a
+  // tuple first needs them: its free cells, then each of its values.
+  std::vector<int> rows_;
+  std::size_t words_ = 0;
+  std::vector<std::vector<kernels::Word>> planes_;
+  std::vector<int> indexed_;
+  std::vector<kernels::Word> fits_, holds_, nearly_holds_;
+};
+
+}  // namespace tway

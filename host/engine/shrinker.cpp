@@ -1,0 +1,141 @@
+#include "engine/shrinker.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace tway {
+namespace {
+
+constexpr int kFirstGapCapacity = 256;
+// One launch of the first count, in nanoseconds of one core for each worker.
+constexpr double kSweepSlice = 20e6;
+
+double knob(const char* name, double value) { const char* text = std::getenv(name); return text ? std::atof(text) : value; }
+int weight_slots(const Census& census) {
+  return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::min(4 * census.total.tuples + 4, knob("SLOTS", 16384.0)))));
+}
+
+kernels::Cost dearest_cell(const Problem& problem) {
+  kernels::Cost dearest = 0;
+  for (int column = 0; column < problem.layout.columns(); ++column) {
+    kernels::Cost cost = 0;
+    for (const kernels::Use& use : problem.uses(column)) cost += problem.tables.terms[use.term].cell_cost;
+    dearest = std::max(dearest, cost);
+  }
+  return dearest;
+}
+
+}  // namespace
+
+Shrinker::Shrinker(Problem& problem, const Census& census, Workspace& workspace, Monitor& monitor,
+                   Grid& grid, const std::vector<int>& gaps, const Setup& setup)
+    : problem_(problem), workspace_(workspace), executor_(workspace.executor()) {
+  const int rows = grid.rows();
+  const std::size_t columns = problem.layout.columns();
+  const int workers = setup.counts_tuples ? 1 : std::min(setup.max_workers, executor_.workers_for(2 * dearest_cell(problem)));
+  workspace.load_masks();
+  search_.goal = workspace.goal();
+  search_.masks = workspace.masks();
+  search_.planes = {.bits = planes_.upload(grid.planes()), .stride = grid.plane_stride()};
+  search_.seed = setup.seed;
+  search_.oracle = problem.constraints.closed() ? nullptr : &problem.constraints;
+  search_.cells = cells_.upload(grid.cells());
+  search_.locked = locked_.share(problem.required);
+  search_.required_rows = static_cast<int>(problem.model.required.size());
+  search_.row_stride = rows;
+  search_.shards = executor_.on_host() ? workers : 1;
+  search_.loss = loss_.zeros(search_.shards * search_.shard_stride());
+  search_.moved_at = moved_at_.zeros(search_.shard_stride());
+  search_.weight_slots = weight_slots(census);
+  search_.weights = weights_.zeros(search_.weight_slots);
+  const int record = kernels::Records::kTuple + problem.tables.width;
+  search_.heavy = {.data = heavy_.reserve(static_cast<std::size_t>(search_.weight_slots) / 2 * record), .stride = record};
+  search_.best = best_.upload(grid.cells());
+  search_.dirty = dirty_.zeros(rows);
+  search_.dirty_rows = dirty_rows_.reserve(rows);
+  search_.candidates = candidates_.reserve(kernels::kMaxCandidates);
+  search_.trials = trials_.reserve(kernels::kTrials);
+  search_.trial_cells = trial_cells_.reserve(kernels::kTrials * columns);
+  search_.row_losses = row_losses_.reserve(std::min(rows, kernels::kDropWindow));
+  search_.edited = edited_.reserve(columns);
+  search_.jobs = jobs_.reserve(2 * problem.tables.uses.size());
+
+  counters_.rows = counters_.best_rows = rows;
+  counters_.gaps = counters_.best_gaps = static_cast<int>(gaps.size() / record);
+  search_.counters = device_counters_.upload({&counters_, 1});
+  reserve_gaps(counters_.gaps + kFirstGapCapacity, gaps);
+  if (!executor_.on_host()) best_on_host_ = grid.cells();
+
+  if (setup.counts_tuples) {
+    ledger_ = std::make_unique<CounterLedger>(problem, search_, rows, monitor);
+    search_.ledger = ledger_.get();
+  } else {
+    sweep(census, monitor);
+    search_.space = workspace.space(rows, false, workers);
+  }
+}
+
+bool Shrinker::suits_counters(const Problem& problem, const Census& census, int rows) {
+  if (census.total.tuples > TupleIndex::kMaxTuples / 8 || problem.tables.width < 2) return false;
+  const double columns = problem.layout.columns();
+  const double look_ups = census.total.sets * problem.tables.width / columns;
+  const double look_up = census.total.tuples > 2e6 ? 12 : 3;
+  // The scan first packs each column's plane, and again for each later pick.
+  const double packing = columns * rows / kernels::kWordBits * (problem.tables.width - 1);
+  if (getenv("COUNT")) return atoi(getenv("COUNT"));
+  return look_ups * look_up < static_cast<double>(dearest_cell(problem)) + packing;
+}
+
+double Shrinker::bytes(const Problem& problem, int rows, int shards) {
+  const double cells = static_cast<double>(rows) * problem.layout.columns();
+  return cells * (3 + shards) * sizeof(Literal) + 2 * Grid::plane_bytes(problem.layout, rows);
+}
+
+void Shrinker::sweep(const Census& census, Monitor& monitor) {
+  const Layout& layout = problem_.layout;
+  const int max_workers = executor_.on_host() ? search_.shards : 1 << 20;
+  const double slice = kSweepSlice * std::min(executor_.workers_for(~kernels::Cost{0}), 128);
+  std::vector<kernels::ScanJob> jobs;
+  double cost = 0;
+  for (Literal anchor = layout.literals() - 1; anchor >= 0; --anchor) {
+    const int column = layout.column_of(anchor);
+    problem_.add_jobs(anchor, jobs);
+    cost += census.columns[column].scan_cost / layout.size(column);
+    if (cost < slice && anchor > 0) continue;
+    monitor.poll();
+    executor_.run(kernels::Sweep{.scan = workspace_.scan(search_.planes, counters_.rows, jobs, cost, max_workers),
+                                 .loss = search_.loss,
+                                 .loss_stride = search_.row_stride,
+                                 .shard_stride = search_.shard_stride()});
+    jobs.clear();
+    cost = 0;
+  }
+}
+
+void Shrinker::reserve_gaps(int capacity, std::vector<int> gaps) {
+  const int record = search_.heavy.stride;
+  const std::size_t size = static_cast<std::size_t>(capacity) * record;
+  gaps_.reserve(size);
+  search_.gaps = {.data = gaps_.upload(gaps), .stride = record};
+  search_.fresh_gaps = {.data = fresh_gaps_.reserve(size), .stride = record};
+  search_.order = order_.reserve(capacity);
+  search_.gap_capacity = capacity;
+}
+
+void Shrinker::collect() {
+  const kernels::SearchCounters now = device_counters_.front();
+  if (!executor_.on_host() && now.improved_at != counters_.improved_at) {
+    best_on_host_ = best_.download(static_cast<std::size_t>(now.best_rows) * problem_.layout.columns());
+  }
+  counters_ = now;
+  if (now.action == kernels::Action::kNeedsRoom) {
+    reserve_gaps(now.room_needed + now.room_needed / 2, gaps_.download(static_cast<std::size_t>(now.gaps) * search_.gaps.stride));
+  }
+}
+
+std::span<const Literal> Shrinker::best() const {
+  if (!executor_.on_host()) return best_on_host_;
+  return {best_.data(), static_cast<std::size_t>(counters_.best_rows) * problem_.layout.columns()};
+}
+
+}  // namespace tway

@@ -1,0 +1,14 @@
+// Adding a column with a table: for each tuple of earlier columns, a bit for each new value that it
+// still lacks. A row costs one look-up for each set of columns, however long the array is, so this
+// is the way for tall and narrow arrays.
+#pragma once
+
+#include "engine/build.hpp"
+
+namespace tway {
+
+double table_bytes(const Problem& problem, const ColumnLoad& load, int column);
+
+void add_column_by_table(Build& build, int column);
+
+}  // namespace tway

@@ -1,0 +1,68 @@
+// The two uses of the scan over all values: listing missing tuples, and counting first losses.
+
+template <class Team>
+class ListSink {
+ public:
+  static constexpr bool kWantsNone = true, kWantsOnce = false;
+
+  TWAY_KERNEL explicit ListSink(const Collect& collect) : collect_(collect) {}
+
+  TWAY_KERNEL void none(const ScanJob& job, const Literal* tuple, int size) {
+    ++missing_;
+    if (collect_.sample != ~Word{0} && tuple_key(job.term, tuple, size) > collect_.sample) return;
+    ++kept_;
+    if (next_ == end_) {
+      next_ = Team::claim(&collect_.counts->slots, Count{Team::kReserve});
+      end_ = next_ + Team::kReserve;
+    }
+    const Count slot = next_++;
+    if (slot >= collect_.capacity) return;
+    const int width = collect_.scan.goal.width;
+    Literal* out = collect_.tuples + slot * width;
+    for (int i = 0; i < width; ++i) out[i] = i < size ? tuple[i] : collect_.scan.goal.padding;
+  }
+
+  TWAY_KERNEL void finish() {
+    for (; next_ < least(end_, collect_.capacity); ++next_) {
+      collect_.tuples[next_ * collect_.scan.goal.width] = kFree;
+    }
+    if (missing_ == 0) return;
+    Team::claim(&collect_.counts->missing, missing_);
+    Team::claim(&collect_.counts->kept, kept_);
+  }
+
+ private:
+  static_assert(Team::kReserve <= kMaxReserve);
+  const Collect& collect_;
+  Count missing_ = 0, kept_ = 0, next_ = 0, end_ = 0;
+};
+
+template <class Team>
+TWAY_KERNEL void run_program(Team& team, const Collect& collect) {
+  run_scan(team, collect.scan, [&](auto& /*worker*/, const auto& scan_into) {
+    ListSink<Team> sink(collect);
+    scan_into(sink);
+    sink.finish();
+  });
+}
+
+template <class Team>
+struct LossSink {
+  static constexpr bool kWantsNone = false, kWantsOnce = true;
+  const Sweep& sweep;
+  std::uint32_t* loss;
+
+  TWAY_KERNEL void once(const ScanJob& /*job*/, const Literal* tuple, int size, int row) const {
+    for (int i = 0; i < size; ++i) {
+      Team::add(&loss[sweep.scan.goal.columns.of[tuple[i]] * sweep.loss_stride + row], 1U);
+    }
+  }
+};
+
+template <class Team>
+TWAY_KERNEL void run_program(Team& team, const Sweep& sweep) {
+  run_scan(team, sweep.scan, [&](auto& worker, const auto& scan_into) {
+    LossSink<Team> sink{sweep, sweep.loss + worker.shard() * sweep.shard_stride};
+    scan_into(sink);
+  });
+}

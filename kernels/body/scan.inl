@@ -1,0 +1,446 @@
+// The scan kernel: finds the tuples of a job that no row, or exactly one, holds.
+//
+// It picks a tuple's literals one at a time. After each pick it packs the planes of the remaining
+// literals down to the rows that hold the picks so far, so the planes shrink as the number of
+// tuples grows. The last two picks are nearly all of the work. For those it packs only as many rows
+// as should show two holders, often 32, and tests a vector of pairs at a time. The few pairs that
+// pass this filter are then counted exactly.
+
+/// One of the tasks of a job: every `outer_count`th second pick, every `inner_count`th third.
+struct ScanPart {
+  int outer, outer_count, inner, inner_count;
+
+  [[nodiscard]] TWAY_KERNEL int index() const { return outer * inner_count + inner; }
+  [[nodiscard]] TWAY_KERNEL int count() const { return outer_count * inner_count; }
+};
+
+/// For `count` items from `first` on, against a vector of items: bit i of a lane is set if the pair
+/// may have no holder (or, with `kOnce`, one) among the first `32 * kHalves` packed rows.
+template <int kHalves, bool kOnce, class Lanes>
+TWAY_KERNEL typename Lanes::Vec rare_pairs(const Lanes& lanes, const Word* planes, int stride,
+                                           int vector, int first, int count) {
+  typename Lanes::Vec halves[kHalves + 1];
+  TWAY_UNROLL
+  for (int half = 0; half < kHalves; half += 2) {
+    lanes.split(planes + half / 2 * stride + vector, halves[half], halves[half + 1]);
+  }
+  auto rare = lanes.zero();
+  const auto test = [&](int item) TWAY_LAMBDA {
+    auto rows = lanes.both(halves[0], lanes.splat(planes + item, 0));
+    TWAY_UNROLL
+    for (int half = 1; half < kHalves; ++half) {
+      // Two holders can land on one bit here. That only lets a pair through to the exact count.
+      const auto item_half = lanes.splat(planes + half / 2 * stride + item, half % 2);
+      rows = lanes.either(rows, lanes.both(halves[half], item_half));
+    }
+    rare = lanes.shift_in_if_zero(rare, kOnce ? lanes.drop_lowest_bit(rows) : rows);
+  };
+  int item = first + count;
+  for (; item >= first + 4; item -= 4) {
+    test(item - 1);
+    test(item - 2);
+    test(item - 3);
+    test(item - 4);
+  }
+  while (item > first) test(--item);
+  return rare;
+}
+
+template <class Worker, class Sink>
+class Scanner {
+ public:
+  TWAY_KERNEL Scanner(const Worker& worker, const Scan& scan, Sink& sink)
+      : worker_(worker), scan_(scan), sink_(sink) {
+    const ScanSpace& space = scan.space;
+    levels_ = space.words + worker.index() * space.words_each() + kMaxLanes;
+    partners_ = space.ints + worker.index() * space.ints_each() + kMaxLanes;
+    literal_ = partners_ + space.items;
+    after_ = literal_ + space.items;
+    size_ = after_ + space.items;
+    low_ = size_ + space.items;
+    high_ = low_ + space.width;
+    tuple_ = high_ + space.width + worker.thread() * 3 * space.width;
+    pick_ = tuple_ + space.width;
+    words_ = pick_ + space.width;
+  }
+
+  TWAY_KERNEL void run(const ScanJob& job, ScanPart part) {
+    if (&job != job_) load(job);
+    if (empty_) return;
+    if (strength_ == 1) {
+      if (part.index() == 0 && worker_.thread() == 0) settle(root(), 0, 0, 0);
+    } else if (strength_ == 2) {
+      const int step = part.count() * Worker::kThreads;
+      for (int item = low_[1] + part.index() * Worker::kThreads + worker_.thread(); item < high_[1];
+           item += step) {
+        tuple_[1] = literal_[item];
+        if (!excluded(1)) settle(root(), 0, item, item);
+      }
+    } else if (strength_ == 3) {
+      pairs(root(), 0, part.index(), part.count());
+    } else {
+      descend(part);
+    }
+  }
+
+ private:
+  // How many holders a pair should have, on average, among the rows of the filter. Letting a pair
+  // through costs about as much as 200 tests, so fewer than one in 200 should pass by chance.
+  static constexpr int kExpectedHolders = Sink::kWantsOnce ? 8 : 6;
+
+  /// The array's own planes.
+  struct Root {
+    Planes planes;
+    const Literal* literal;
+    int words;
+    [[nodiscard]] TWAY_KERNEL Word at(int word, int item) const {
+      return planes.block(word)[literal[item]];
+    }
+  };
+
+  /// The items' planes over the rows that hold the picks before some depth.
+  struct Packed {
+    Word* bits;
+    int stride, words;
+    [[nodiscard]] TWAY_KERNEL Word at(int word, int item) const {
+      return bits[static_cast<std::size_t>(word) * stride + item];
+    }
+  };
+
+  [[nodiscard]] TWAY_KERNEL Root root() const {
+    return {scan_.planes, literal_, words_for(scan_.rows)};
+  }
+  [[nodiscard]] TWAY_KERNEL Word* level_bits(int depth) const {
+    return levels_ + (depth - 1) * scan_.space.level_size();
+  }
+  [[nodiscard]] TWAY_KERNEL Packed level(int depth) const {
+    return {level_bits(depth), items_, words_[depth]};
+  }
+  [[nodiscard]] TWAY_KERNEL int first_after(int depth) const {
+    return most(after_[pick_[depth]], low_[depth + 1]);
+  }
+  /// The cells of a valid row exclude nothing, so only jobs over all values have to ask.
+  [[nodiscard]] TWAY_KERNEL bool excluded(int depth) const {
+    return all_values_ && scan_.masks.excludes_last(tuple_, depth);
+  }
+  /// Whether to go on below picks that no row holds.
+  [[nodiscard]] TWAY_KERNEL bool enters_empty(int depth) const {
+    return Sink::kWantsNone && (!all_values_ || scan_.masks.allows_last(tuple_, depth));
+  }
+
+  TWAY_KERNEL void load(const ScanJob& job) {
+    job_ = &job;
+    all_values_ = job.row == nullptr;
+    strength_ = scan_.goal.terms[job.term].strength;
+    worker_.sync();
+    if (worker_.thread() == 0) list_items(job);
+    worker_.sync();
+    empty_ = high_[0] == 0;
+    if (empty_) return;
+    items_ = high_[strength_ - 1];
+    tuple_[0] = job.anchor;
+    pick_[0] = 0;
+    if (strength_ > 3) empty_ = !pack_level(root(), 0);
+  }
+
+  /// Item 0 is the anchor. The pick at each depth is an item from `low_` to `high_`.
+  TWAY_KERNEL void list_items(const ScanJob& job) {
+    const TermSpan term = scan_.goal.terms[job.term];
+    literal_[0] = job.anchor;
+    after_[0] = 1;
+    partners_[0] = low_[0] = high_[0] = 0;
+    int items = 1;
+    int depth = 1;
+    for (int index = term.begin; index < term.end; ++index) {
+      const FactorSpan factor = scan_.goal.factors[index];
+      const int picks = factor.picks - (index == job.factor ? 1 : 0);
+      if (picks == 0) continue;
+      const int low = items;
+      items = all_values_ ? list_values(job, factor, items) : list_cells(job, factor, items);
+      // Each pick leaves a column for every later pick of its factor.
+      for (int pick = picks - 1, high = items; pick >= 0; --pick, high = partners_[high - 1]) {
+        if (high <= low) return;
+        low_[depth + pick] = low;
+        high_[depth + pick] = high;
+      }
+      depth += picks;
+    }
+    high_[0] = 1;
+    if (depth < 3) return;
+    // From here on: how many items may be the last pick but one, if this item is the last.
+    for (int item = -kMaxLanes; item < low_[depth - 1]; ++item) partners_[item] = 0;
+    for (int item = low_[depth - 1]; item < items; ++item) {
+      partners_[item] = least(partners_[item], high_[depth - 2]);
+    }
+  }
+
+  TWAY_KERNEL int list_values(const ScanJob& job, FactorSpan factor, int items) {
+    const Columns columns = scan_.goal.columns;
+    const int anchor_column = columns.of[job.anchor];
+    for (int member = factor.begin; member < factor.end; ++member) {
+      const int column = scan_.goal.members[member].column;
+      if (column >= anchor_column) break;
+      const int begin = items;
+      for (Literal value = columns.first[column]; value < columns.first[column + 1]; ++value) {
+        if (scan_.goal.wants(member, value)) literal_[items++] = value;
+      }
+      for (int item = begin; item < items; ++item) {
+        partners_[item] = begin;
+        after_[item] = items;
+        size_[item] = columns.size(column);
+      }
+    }
+    return items;
+  }
+
+  TWAY_KERNEL int list_cells(const ScanJob& job, FactorSpan factor, int items) {
+    const Goal goal = scan_.goal;
+    const int anchor_column = goal.columns.of[job.anchor];
+    for (int member = factor.begin; member < factor.end; ++member) {
+      const int column = goal.members[member].column;
+      const Literal cell = job.row[column];
+      if (column <= anchor_column && (column == anchor_column || cell != job.other[column])) continue;
+      if (cell == kFree || !goal.wants(member, cell)) continue;
+      literal_[items] = cell;
+      partners_[items] = items;
+      after_[items] = items + 1;
+      size_[items++] = goal.columns.size(column);
+    }
+    return items;
+  }
+
+  /// Packs the later items' planes down to the rows of the pick at `depth`, stopping after about
+  /// `enough` rows. Returns the number of rows, and leaves zeros to the end of their last word.
+  template <class Level>
+  TWAY_KERNEL int pack(const Level from, int depth, int enough, Word* to) const {
+    const int pick = pick_[depth];
+    const int items = items_;
+    const int first = first_after(depth) + worker_.thread();
+    int rows = 0;
+    worker_.sync();
+    for (int word = 0; word < from.words && rows < enough; ++word) {
+      const Word mask = from.at(word, pick);
+      if (mask == 0) continue;
+      const typename Worker::Compress compress(mask);
+      const int shift = rows % kWordBits;
+      Word* __restrict out = to + static_cast<std::size_t>(rows / kWordBits) * items;
+      if (shift == 0) {
+        for (int item = first; item < items; item += Worker::kThreads) {
+          out[item] = compress(from.at(word, item));
+        }
+      } else {
+        for (int item = first; item < items; item += Worker::kThreads) {
+          const Word bits = compress(from.at(word, item));
+          out[item] |= bits << shift;
+          out[item + items] = bits >> (kWordBits - shift);
+        }
+      }
+      rows += count_bits(mask);
+    }
+    return rows;
+  }
+
+  /// An item that the pick excludes has no holder, and would pass the filter with every partner.
+  /// Giving it every row keeps it out.
+  TWAY_KERNEL void mute_excluded(int depth, int words, Word* to) const {
+    const Literal picked = tuple_[depth];
+    if (!all_values_ || !scan_.masks.excludes_any(picked)) return;
+    for (int item = first_after(depth) + worker_.thread(); item < items_;
+         item += Worker::kThreads) {
+      if (!scan_.masks.excludes(picked, literal_[item])) continue;
+      for (int word = 0; word < words; ++word) {
+        to[static_cast<std::size_t>(word) * items_ + item] = ~Word{0};
+      }
+    }
+  }
+
+  /// Makes the level below `depth`, and says whether it is worth entering.
+  template <class Level>
+  TWAY_KERNEL bool pack_level(const Level from, int depth) {
+    Word* to = level_bits(depth + 1);
+    words_[depth + 1] = words_for(pack(from, depth, scan_.rows, to));
+    mute_excluded(depth, words_[depth + 1], to);
+    worker_.sync();
+    return words_[depth + 1] != 0 || enters_empty(depth);
+  }
+
+  TWAY_KERNEL void descend(ScanPart part) {
+    int depth = 1;
+    pick_[1] = low_[1] + part.outer - part.outer_count;
+    while (depth > 0) {
+      const int step = depth == 1 ? part.outer_count : depth == 2 ? part.inner_count : 1;
+      const int item = pick_[depth] += step;
+      if (item >= high_[depth]) {
+        --depth;
+        continue;
+      }
+      tuple_[depth] = literal_[item];
+      if (excluded(depth)) continue;
+      if (depth == strength_ - 3) {
+        pairs(level(depth), depth, depth == 1 ? part.inner : 0, depth == 1 ? part.inner_count : 1);
+      } else if (pack_level(level(depth), depth)) {
+        const int first = first_after(depth);
+        ++depth;
+        pick_[depth] = depth == 2 ? first + part.inner - part.inner_count : first - 1;
+      }
+    }
+  }
+
+  /// How many 32-row halves the filter should use on a pair of items, out of those that there are.
+  [[nodiscard]] TWAY_KERNEL int filter_halves(int a, int b, int limit) const {
+    const int rows = kExpectedHolders * least(size_[a], 64) * least(size_[b], 64);
+    const int halves = least((rows + 31) / 32, limit);
+    return halves <= 4 ? halves : halves <= 8 ? (halves + 1) & ~1 : (halves + 3) & ~3;
+  }
+
+  /// The last two picks, below the pick at `depth`. Takes every `share_count`th vector of them.
+  template <class Level>
+  TWAY_KERNEL void pairs(const Level parent, int depth, int share, int share_count) {
+    const int first = first_after(depth);
+    if (first >= high_[depth + 1]) return;
+    const int lowest = most(after_[first], low_[depth + 2]);
+    const int wanted_halves = filter_halves(first, lowest, 2 * kFilterWords);
+    Word* leaf = worker_.fast_words(kMaxLanes + ((wanted_halves + 1) / 2 + 1) * items_);
+    leaf = leaf != nullptr ? leaf + kMaxLanes : level_bits(depth + 1);
+
+    const int rows = pack(parent, depth, 32 * wanted_halves, leaf);
+    if (rows == 0 && !enters_empty(depth)) return;
+    const int limit = least(wanted_halves, most((rows + 31) / 32, 1));
+    const int words = (filter_halves(first, lowest, limit) + 1) / 2;
+    for (int word = words_for(rows); word < words; ++word) {
+      for (int item = first + worker_.thread(); item < items_; item += Worker::kThreads) {
+        leaf[word * items_ + item] = 0;
+      }
+    }
+    mute_excluded(depth, words, leaf);
+    worker_.sync();
+
+    // Vectors are laid from the end, so that the partial one has the fewest partners.
+    const int width = worker_.width();
+    for (int end = items_ - share * width; end > lowest; end -= share_count * width) {
+      const int vector = end - width;
+      for (int item = first, last = partners_[end - 1]; item < last; item += 32) {
+        const int halves = filter_halves(item, most(vector, lowest), limit);
+        const auto rare = filter(halves, leaf, vector, item, least(32, last - item));
+        worker_.for_each_lane(worker_.keep_below(rare, partners_ + vector, item),
+                              [&](int lane, std::uint32_t bits) TWAY_LAMBDA {
+                                for (; bits != 0; bits &= bits - 1) {
+                                  settle_pair(parent, depth, item + lowest_bit(bits), vector + lane);
+                                }
+                              });
+      }
+    }
+  }
+
+  TWAY_KERNEL typename Worker::Vec filter(int halves, const Word* leaf, int vector, int first,
+                                          int count) const {
+    constexpr bool kOnce = Sink::kWantsOnce;
+    if (halves == 1) return rare_pairs<1, kOnce>(worker_, leaf, items_, vector, first, count);
+    switch (halves) {
+      case 2:
+        return rare_pairs<2, kOnce>(worker_, leaf, items_, vector, first, count);
+      case 3:
+        return rare_pairs<3, kOnce>(worker_, leaf, items_, vector, first, count);
+      case 4:
+        return rare_pairs<4, kOnce>(worker_, leaf, items_, vector, first, count);
+      case 6:
+        return rare_pairs<6, kOnce>(worker_, leaf, items_, vector, first, count);
+      case 8:
+        return rare_pairs<8, kOnce>(worker_, leaf, items_, vector, first, count);
+      case 12:
+        return rare_pairs<12, kOnce>(worker_, leaf, items_, vector, first, count);
+      default:
+        return rare_pairs<16, kOnce>(worker_, leaf, items_, vector, first, count);
+    }
+  }
+
+  template <class Level>
+  TWAY_KERNEL void settle_pair(const Level parent, int depth, int a, int b) {
+    tuple_[depth + 1] = literal_[a];
+    tuple_[depth + 2] = literal_[b];
+    if (!excluded(depth + 1) && !excluded(depth + 2)) settle(parent, depth, a, b);
+  }
+
+  /// Counts the holders of the pick at `depth` with items `a` and `b`, and reports the tuple.
+  template <class Level>
+  TWAY_KERNEL void settle(const Level parent, int depth, int a, int b) {
+    constexpr int kTooMany = Sink::kWantsOnce ? 2 : 1;
+    const int pick = pick_[depth];
+    int holders = 0;
+    int holder_word = 0;
+    for (int word = 0; word < parent.words;) {
+      // Looking only now and then saves more in mispredicted branches than it wastes.
+      for (const int end = least(word + 8, parent.words); word < end; ++word) {
+        const int count = count_bits(parent.at(word, pick) & parent.at(word, a) & parent.at(word, b));
+        holders += count;
+        holder_word += count * word;
+      }
+      if (holders >= kTooMany) return;
+    }
+    if constexpr (Sink::kWantsOnce) {
+      if (holders == 1) {
+        const Word bit =
+            parent.at(holder_word, pick) & parent.at(holder_word, a) & parent.at(holder_word, b);
+        sink_.once(*job_, tuple_, strength_, row_of(depth, holder_word * kWordBits + lowest_bit(bit)));
+        return;
+      }
+    }
+    if constexpr (Sink::kWantsNone) {
+      for (int last = depth + 1; all_values_ && last < strength_; ++last) {
+        if (!scan_.masks.allows_last(tuple_, last)) return;
+      }
+      sink_.none(*job_, tuple_, strength_);
+    }
+  }
+
+  /// The row of the array that lies at a position of the level at `depth`.
+  [[nodiscard]] TWAY_KERNEL int row_of(int depth, int position) const {
+    if (depth == 0) return position;
+    for (--depth; depth > 0; --depth) position = nth_row(level(depth), pick_[depth], position);
+    return nth_row(root(), 0, position);
+  }
+
+  template <class Level>
+  static TWAY_KERNEL int nth_row(const Level from, int item, int n) {
+    for (int word = 0;; ++word) {
+      const Word rows = from.at(word, item);
+      if (n < count_bits(rows)) return word * kWordBits + Worker::nth_bit(rows, n);
+      n -= count_bits(rows);
+    }
+  }
+
+  const Worker& worker_;
+  const Scan& scan_;
+  Sink& sink_;
+  const ScanJob* job_ = nullptr;
+  int strength_ = 0, items_ = 0;
+  bool all_values_ = false, empty_ = true;
+
+  // Shared by the worker's threads. For each item: its literal, the first item of the next column,
+  // and its column's size.
+  Word* levels_;
+  int *partners_, *literal_, *after_, *size_, *low_, *high_;
+  // This thread's own, for each depth.
+  Literal* tuple_;
+  int *pick_, *words_;
+};
+
+/// Runs a scan on the team. `with_sink(worker, scan_into)` makes a sink and passes it on.
+template <class Team, class WithSink>
+TWAY_KERNEL void run_scan(Team& team, const Scan& scan, const WithSink& with_sink) {
+  if (scan.job_count == 0) return;
+  const int parts = (team.tasks_for(scan.cost, scan.space.workers) - 1) / scan.job_count + 1;
+  const int outer_count = least(parts, most(scan.space.items / 2, 1));
+  const int inner_count = (parts - 1) / outer_count + 1;
+  const int per_job = outer_count * inner_count;
+  team.workers(scan.job_count * per_job, scan.cost, scan.space.workers, [&](auto& worker) {
+    with_sink(worker, [&](auto& sink) {
+      Scanner scanner(worker, scan, sink);
+      for (int task = 0; worker.next(task);) {
+        const int part = task % per_job;
+        scanner.run(scan.jobs[task / per_job],
+                    {part / inner_count, outer_count, part % inner_count, inner_count});
+      }
+    });
+  });
+}

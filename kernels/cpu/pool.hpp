@@ -1,0 +1,81 @@
+// The CPU's threads, and the table of kernels for one instruction set.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "kernels/programs.hpp"
+#include "kernels/search_state.hpp"
+
+namespace tway::kernels {
+
+class Pool {
+ public:
+  /// `threads` is 0 for all cores. `poll` must outlive the pool, and may be empty.
+  Pool(int threads, const std::function<void()>& poll);
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+  ~Pool();
+
+  [[nodiscard]] int workers_for(Cost cost) const;
+
+  /// Calls `work(0)` on this thread and `work(1)` … `work(workers - 1)` on others.
+  void run(int workers, const std::function<void(int)>& work);
+
+  void poll() const {
+    if (poll_) poll_();
+  }
+
+ private:
+  struct Arena;
+  int threads_;
+  const std::function<void()>& poll_;
+  std::unique_ptr<Arena> arena_;
+};
+
+/// Hands out task numbers to the workers of one run. Worker 0 also polls, about every millisecond.
+class TaskQueue {
+ public:
+  TaskQueue(const Pool& pool, Count tasks, Cost cost)
+      : pool_(pool), tasks_(tasks), poll_every_(tasks * 1'000'000 / (cost + 1) + 1) {}
+
+  bool next(int worker, Count& task) {
+    task = next_.fetch_add(1, std::memory_order_relaxed);
+    if (task >= tasks_) return false;
+    if (worker == 0 && task >= polled_at_ + poll_every_) poll(task);
+    return true;
+  }
+
+ private:
+  void poll(Count task) {
+    polled_at_ = task;
+    try {
+      pool_.poll();
+    } catch (...) {
+      next_ = tasks_;
+      throw;
+    }
+  }
+
+  const Pool& pool_;
+  Count tasks_, poll_every_, polled_at_ = 0;
+  std::atomic<Count> next_ = 0;
+};
+
+struct CpuKernels {
+  const char* name;
+  void (*collect)(Pool&, const Collect&);
+  void (*sweep)(Pool&, const Sweep&);
+  void (*score)(Pool&, const Score&);
+  void (*widen)(Pool&, const Widen&);
+  void (*search)(Pool&, const Search&);
+};
+
+CpuKernels scalar_kernels();
+/// Those that this processor can run, fastest first.
+std::vector<CpuKernels> simd_kernels();
+
+}  // namespace tway::kernels

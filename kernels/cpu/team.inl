@@ -1,0 +1,101 @@
+// The team of the CPU (see kernels/body/all.inl), for the type `CpuLanes` of the including file.
+// One thread runs the program, and calls on the pool for the steps that are worth it.
+
+class CpuWorker : public CpuLanes {
+ public:
+  CpuWorker(int index, TaskQueue& queue) : index_(index), queue_(queue) {}
+
+  [[nodiscard]] int index() const { return index_; }
+  [[nodiscard]] int shard() const { return index_; }
+  static void sync() {}
+  static Word* fast_words(int /*count*/) { return nullptr; }
+
+  bool next(int& task) const {
+    Count number = 0;
+    const bool found = queue_.next(index_, number);
+    task = static_cast<int>(number);
+    return found;
+  }
+
+ private:
+  int index_;
+  TaskQueue& queue_;
+};
+
+class CpuTeam {
+ public:
+  using Lanes = CpuLanes;
+  static constexpr int kReserve = kMaxReserve;
+
+  explicit CpuTeam(Pool& pool) : pool_(pool) {}
+
+  template <class T>
+  static TWAY_KERNEL void add(T* sum, T amount) {
+    *sum += amount;
+  }
+  template <class T>
+  static TWAY_KERNEL T claim(T* counter, T amount) {
+    return std::atomic_ref(*counter).fetch_add(amount, std::memory_order_relaxed);
+  }
+  static constexpr int stripes() { return 1; }
+
+  /// Enough tasks to poll often, and, when they are shared, to finish together.
+  [[nodiscard]] int tasks_for(Cost cost, int max_workers) const {
+    const Cost workers = least(pool_.workers_for(cost), max_workers);
+    const Cost balanced = workers == 1 ? 1 : least(cost / 2'000, 64 * workers);
+    return static_cast<int>(least(most(balanced, cost / 10'000'000), Cost{1} << 16));
+  }
+
+  template <class F>
+  static TWAY_KERNEL void once(const F& f) {
+    f();
+  }
+
+  template <class F>
+  static TWAY_KERNEL void each(int count, const F& f) {
+    for (int i = 0; i < count; ++i) f(i);
+  }
+
+  template <class F>
+  void spread(Count count, Cost cost, const F& f) {
+    TaskQueue queue(pool_, count, cost);
+    share(count, cost, [&](int worker) {
+      for (Count task = 0; queue.next(worker, task);) f(task);
+    });
+  }
+
+  template <class F>
+  void workers(int tasks, Cost cost, int max_workers, const F& f) {
+    TaskQueue queue(pool_, tasks, cost);
+    share(least(tasks, max_workers), cost, [&](int index) {
+      const CpuWorker worker(index, queue);
+      f(worker);
+    });
+  }
+
+ private:
+  template <class F>
+  void share(Count max_workers, Cost cost, const F& f) {
+    const auto count = static_cast<int>(least<Count>(pool_.workers_for(cost), max_workers));
+    if (count <= 1) {
+      f(0);
+    } else {
+      pool_.run(count, std::cref(f));
+    }
+  }
+
+  Pool& pool_;
+};
+
+template <class Program>
+void run_on_cpu(Pool& pool, const Program& program) {
+  CpuTeam team(pool);
+  run_program(team, program);
+}
+
+constexpr CpuKernels kKernels{"",
+                              &run_on_cpu<Collect>,
+                              &run_on_cpu<Sweep>,
+                              &run_on_cpu<Score>,
+                              &run_on_cpu<Widen>,
+                              &run_on_cpu<Search>};
