@@ -1,0 +1,140 @@
+#include "cli/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+#include <vector>
+
+#include "cli/commands.hpp"
+#include "cli/options.hpp"
+#include "cli/output_file.hpp"
+
+namespace tway::cli {
+namespace {
+
+struct CommandSpec {
+  const char* name;
+  const char* help;
+  Scope scope;
+  bool takes_array;
+  Exit (*run)(const Arguments&);
+};
+
+constexpr std::array<CommandSpec, 4> kCommands = {{
+    {"generate", "Write a covering array (the default command)", Scope::kSearch, false,
+     run_generate},
+    {"verify", "Check an array for invalid rows and missing tuples", Scope::kArray, true,
+     run_verify},
+    {"shrink", "Complete and shrink an existing array", Scope::kSearch, true, run_shrink},
+    {"info", "Describe a model and estimate the job", Scope::kModel, false, run_info},
+}};
+
+constexpr const char* kExamples = R"(Examples:
+  tway '3^4 2^5'
+  tway shop.model -t 3 --time 60 -o rows.csv
+  tway verify shop.model rows.csv -t 3
+
+'tway COMMAND --help' lists a command's options.)";
+
+[[noreturn]] void refuse(const std::string& message) {
+  throw Error(Error::Kind::kBadInput, message);
+}
+
+void add_option(CLI::App& command, const OptionSpec& spec, Arguments& arguments) {
+  const auto store = [&spec, &arguments](const CLI::results_t& texts) {
+    try {
+      spec.store(arguments, texts.back());
+    } catch (const std::invalid_argument& expected) {
+      refuse(fmt::format("{}: expected {}, found '{}'", spec.names.substr(spec.names.find("--")),
+                         expected.what(), texts.back()));
+    }
+    return true;
+  };
+  command.add_option(std::string(spec.names), store, spec.help)
+      ->type_name(std::string(spec.value_name))
+      ->take_last();
+}
+
+void add_command(CLI::App& app, const CommandSpec& spec, Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand(spec.name, spec.help);
+  command.footer("")->allow_extras();
+  command.callback([&] { arguments.command = spec.run; });
+  command
+      .add_option("MODEL", arguments.model,
+                  "A CASA or DIMACS file, - for standard input, or a level spec such as '3^20 2^5'")
+      ->type_name("")
+      ->required();
+  if (spec.takes_array) {
+    command.add_option("ARRAY", arguments.array, "A CSV or TSV file, or - for standard input")
+        ->type_name("")
+        ->required();
+  }
+  for (const OptionSpec& option : option_specs()) {
+    if (option.scope <= spec.scope) add_option(command, option, arguments);
+  }
+}
+
+bool is_command_or_query(std::string_view word) {
+  return word == "-h" || word == "--help" || word == "--version" ||
+         std::ranges::any_of(kCommands, [&](const CommandSpec& spec) { return word == spec.name; });
+}
+
+void refuse_extras(const CLI::App& command, const Arguments& arguments, bool command_was_named) {
+  std::vector<std::string> extras = command.remaining();
+  std::erase(extras, "--");
+  if (extras.empty()) return;
+  const std::string& extra = extras.front();
+  if (extra.size() > 1 && extra.front() == '-') {
+    refuse(fmt::format("unknown option {}; see 'tway {} --help'", extra, command.get_name()));
+  }
+  if ((arguments.array + extra).find('^') != std::string::npos) {
+    refuse(fmt::format("unexpected argument '{}'; put a level spec in quotes", extra));
+  }
+  if (!command_was_named) {
+    refuse(
+        fmt::format("'{}' is not a command, and as a model it cannot be followed by '{}'; see "
+                    "'tway --help'",
+                    arguments.model, extra));
+  }
+  refuse(fmt::format("unexpected argument '{}'; see 'tway {} --help'", extra, command.get_name()));
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(std::span<const char* const> words) {
+  Arguments arguments;
+  CLI::App app("Small sets of tests that hold every valid combination of any t parameters.",
+               "tway");
+  app.set_version_flag("--version", "tway " TWAY_VERSION);
+  app.require_subcommand(1);
+  app.footer(kExamples);
+  app.get_formatter()->enable_footer_formatting(false);
+  for (const CommandSpec& command : kCommands) add_command(app, command, arguments);
+  if (words.empty()) refuse("expected a command or a model\n\n" + app.help());
+
+  // CLI11 takes the words last first.
+  std::vector<std::string> reversed(words.rbegin(), words.rend());
+  const bool command_was_named = is_command_or_query(words.front());
+  if (!command_was_named) reversed.emplace_back(kCommands.front().name);
+  try {
+    app.parse(reversed);
+  } catch (const CLI::CallForHelp&) {
+    print(app.help());
+    return std::nullopt;
+  } catch (const CLI::CallForVersion& version) {
+    print(fmt::format("{}\n", version.what()));
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    refuse(fmt::format("{}; see 'tway --help'", error.what()));
+  }
+  refuse_extras(*app.get_subcommands().front(), arguments, command_was_named);
+
+  const std::array inputs = {arguments.model, arguments.array, arguments.include.value_or("")};
+  if (std::ranges::count(inputs, "-") > 1) refuse("only one input can be standard input");
+  return arguments;
+}
+
+}  // namespace tway::cli

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "tway/formats.hpp"
+#include "tway/generate.hpp"
+
+namespace tway::cli {
+
+enum class Exit : std::uint8_t {
+  kDone = 0,
+  kFaultFound = 1,
+  kBadInput = 2,
+  kNoResult = 3,
+  kBug = 70,  // EX_SOFTWARE
+};
+
+/// The command line, checked and converted.
+struct Arguments {
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+  Exit (*command)(const Arguments&) = nullptr;
+  std::string model;
+  std::string array;
+
+  std::optional<int> strength;
+  Options options;
+  std::optional<std::string> include;
+  std::string output = "-";
+  std::optional<ArrayFormat> format;
+  std::optional<std::string> stats;
+
+  [[nodiscard]] double seconds_since_start() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  }
+};
+
+/// Takes the words after the program's name. Gives nothing if it has answered them itself, as for
+/// `--help`, and throws `Error` on misuse.
+std::optional<Arguments> parse_arguments(std::span<const char* const> words);
+
+}  // namespace tway::cli

@@ -1,0 +1,74 @@
+#include "cli/generation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+#include <ostream>
+
+#include "cli/console.hpp"
+#include "cli/output_file.hpp"
+#include "cli/progress_bar.hpp"
+#include "cli/signals.hpp"
+#include "cli/stats.hpp"
+#include "tway/verify.hpp"
+
+namespace tway::cli {
+namespace {
+
+void protect(const std::string& path, const char* role, const OutputFile& from,
+             const char* option) {
+  if (path.empty() || !from.replaces(path)) return;
+  throw Error(Error::Kind::kBadInput,
+              fmt::format("{} would overwrite {}, '{}'", option, role, path));
+}
+
+// The array may replace the rows that it starts from, since it takes them over.
+void protect_files(const Arguments& arguments, const LoadedModel& job, const OutputFile& output,
+                   const std::optional<OutputFile>& stats) {
+  for (const std::string& file : job.files) protect(file, "the model", output, "--output");
+  if (!stats) return;
+  for (const std::string& file : job.files) protect(file, "the model", *stats, "--stats");
+  protect(arguments.output, "the output", *stats, "--stats");
+  protect(arguments.array, "the input array", *stats, "--stats");
+  protect(arguments.include.value_or(""), "the included rows", *stats, "--stats");
+}
+
+// Times count from the start of the program, so they include reading the input.
+Result run_search(const Arguments& arguments, const std::function<Result(const Options&)>& search) {
+  Options options = arguments.options;
+  options.cancel = &cancel_on_interrupt();
+  ProgressBar bar;
+  if (ProgressBar::available()) {
+    options.on_progress = [&](const Progress& progress) { bar.show(progress); };
+  }
+  const double spent = arguments.seconds_since_start();
+  if (options.seconds) options.seconds = std::max(0.0, *options.seconds - spent);
+  Result result = search(options);
+  result.stats.first_seconds += spent;
+  result.stats.seconds += spent;
+  return result;
+}
+
+}  // namespace
+
+void search_and_write(const Arguments& arguments, const LoadedModel& job,
+                      const std::function<Result(const Options&)>& search) {
+  const OutputFile output(arguments.output);
+  std::optional<OutputFile> stats;
+  if (arguments.stats) stats.emplace(*arguments.stats);
+  protect_files(arguments, job, output, stats);
+
+  const Result result = run_search(arguments, search);
+  const ArrayFormat format =
+      arguments.format.value_or(array_format_of_file(arguments.output).value_or(ArrayFormat::kCsv));
+  output.write([&](std::ostream& out) { write_array(out, job.model, result.rows, format); });
+
+  const VerifyOptions counting{.max_examples = 0, .threads = arguments.options.threads};
+  const double percent =
+      result.complete ? 100 : verify(job.model, result.rows, counting).percent_covered();
+  if (stats) stats->write([&](std::ostream& out) { out << stats_json(result, percent); });
+  say(summary(result, percent));
+}
+
+}  // namespace tway::cli

@@ -1,0 +1,50 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <exception>
+#include <new>
+#include <span>
+
+#include "cli/arguments.hpp"
+#include "cli/console.hpp"
+#include "cli/signals.hpp"
+
+namespace tway::cli {
+namespace {
+
+Exit exit_for(Error::Kind kind) {
+  switch (kind) {
+    case Error::Kind::kBadInput:
+    case Error::Kind::kNoValidRow:
+      return Exit::kBadInput;
+    case Error::Kind::kTooLarge:
+    case Error::Kind::kInterrupted:
+    case Error::Kind::kDevice:
+      return Exit::kNoResult;
+  }
+  return Exit::kBug;
+}
+
+Exit run(std::span<const char* const> words) {
+  report_write_signals_as_errors();
+  try {
+    const std::optional<Arguments> arguments = parse_arguments(words);
+    return arguments ? arguments->command(*arguments) : Exit::kDone;
+  } catch (const Error& error) {
+    say(error.what());
+    return exit_for(error.kind());
+  } catch (const std::bad_alloc&) {
+    write_to_stderr("tway: out of memory\n");
+    return Exit::kNoResult;
+  } catch (const std::exception& error) {
+    say(fmt::format("internal error: {}", error.what()));
+    return Exit::kBug;
+  }
+}
+
+}  // namespace
+}  // namespace tway::cli
+
+int main(int argc, char** argv) {
+  return static_cast<int>(tway::cli::run({argv + std::min(argc, 1), argv + argc}));
+}
