@@ -6,10 +6,12 @@ function(tway_library name)
   target_compile_features(${name} PUBLIC cxx_std_20)
 endfunction()
 
-# One Catch2 program for each folder of tests.
+# One Catch2 program for each folder of tests. UNOPTIMISED is for tests that compute little
+# themselves, which then compile several times as fast.
 function(tway_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "UNOPTIMISED" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE Catch2::Catch2WithMain ${arg_LIBRARIES})
+  target_compile_options(${name} PRIVATE "$<$<BOOL:${arg_UNOPTIMISED}>:-O0>")
   catch_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endfunction()

@@ -58,6 +58,7 @@ class LayoutFinder {
       RecordReader reader(text_, separator, offset);
       if (!reader.next()) continue;
       Reading reading = judge(reader, separator);
+      if (reading.names == width_ && reading.filled == width_) return reading;
       // Any title splits at blanks, so that separator has to match something.
       if (best && separator == ' ' && reading.fit().first <= best->fit().first) continue;
       if (!best || reading.fit() > best->fit()) best = std::move(reading);
@@ -129,10 +130,10 @@ class LayoutFinder {
       if (header.columns[position] != kIgnored) continue;
       const Field& field = reader.fields()[position];
       refuse_if_repeated(field);
-      layout.warnings.push_back(fmt::format(
-          "{}: column {}, {}, is no parameter and is ignored",
-          to_string({.file = text_.name(), .line = reader.line()}), position + 1,
-          excerpt(field.text)));
+      layout.warnings.push_back(
+          fmt::format("{}: column {}, {}, is no parameter and is ignored",
+                      to_string({.file = text_.name(), .line = reader.line()}), position + 1,
+                      excerpt(field.text)));
     }
     return layout;
   }

@@ -122,7 +122,8 @@ void write_csv(std::ostream& out, const Model& model, const Array& rows) {
 }
 
 void write_tsv(std::ostream& out, const Model& model, const Array& rows) {
-  write_separated(out, model, rows, '\t');
+  // A lone column shows no tab, so a reader would split it at any bare comma.
+  write_separated(out, model, rows, model.parameters.size() == 1 ? ',' : '\t');
 }
 
 }  // namespace tway::formats

@@ -82,7 +82,8 @@ Text::Text(Source source) : content_(std::move(source.bytes)), name_(std::move(s
     if (mark != simdutf::UTF8) content_ = from_utf16(content_, mark == simdutf::UTF16_LE, name_);
   }
   unify_line_ends(content_);
-  const simdutf::result valid = simdutf::validate_utf8_with_errors(content_.data(), content_.size());
+  const simdutf::result valid =
+      simdutf::validate_utf8_with_errors(content_.data(), content_.size());
   const std::size_t end_of_text = std::min(valid.count, content_.find('\0'));
   if (end_of_text < content_.size()) {
     fail(end_of_text,

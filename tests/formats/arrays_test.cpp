@@ -1,0 +1,170 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <random>
+#include <set>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "tway/formats.hpp"
+
+namespace tway {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+using Catch::Matchers::StartsWith;
+
+Model shop() {
+  return {.parameters = {{.name = "Pay", .values = {"card", "cash, exact"}},
+                         {.name = "Items", .values = {"1", "2", "10"}},
+                         {.name = "Gift", .values = {"false", "true"}}}};
+}
+
+ParsedArray parse(const Model& model, const std::string& text) {
+  return parse_array(model, {.bytes = text, .name = "a"});
+}
+
+std::string written(const Model& model, const Array& rows, ArrayFormat format) {
+  std::ostringstream out;
+  write_array(out, model, rows, format);
+  return out.str();
+}
+
+TEST_CASE("CSV and TSV have a header and quote only where they must") {
+  Model model = shop();
+  model.parameters[2].name = "5\" box";
+  const Array rows{{0, 2, 1}, {1, kUnset, 0}};
+  CHECK(written(model, rows, ArrayFormat::kCsv) ==
+        "Pay,Items,\"5\"\" box\"\ncard,10,true\n\"cash, exact\",*,false\n");
+  CHECK(written(model, rows, ArrayFormat::kTsv) ==
+        "Pay\tItems\t5\" box\ncard\t10\ttrue\ncash, exact\t*\tfalse\n");
+}
+
+TEST_CASE("rows that do not fit the model are not written") {
+  CHECK_THROWS_AS(written(shop(), {{0, 3, 0}}, ArrayFormat::kCsv), Error);
+  CHECK_THROWS_AS(written(shop(), {{0, 0}}, ArrayFormat::kCsv), Error);
+}
+
+TEST_CASE("formats are found by name and by extension") {
+  CHECK(array_format_named("TSV") == ArrayFormat::kTsv);
+  CHECK_FALSE(array_format_named("xlsx"));
+  CHECK(array_format_of_file("out.csv/rows.TSV") == ArrayFormat::kTsv);
+  CHECK_FALSE(array_format_of_file("tsv"));
+}
+
+TEST_CASE("the same rows are read however they were saved") {
+  const std::string text = GENERATE(
+      "Pay,Items,Gift\ncard,10,true\n\"cash, exact\",1,false\n",
+      "card,10,true\n\"cash, exact\",1,false",
+      "Gift,Pay,Items\ntrue,card,10\nfalse,\"cash, exact\",1\n",
+      "Pay\tItems\tGift\ncard\t10\ttrue\ncash, exact\t1\tfalse\n",
+      "\xEF\xBB\xBFPay;Items;Gift\r\ncard;10;TRUE\r\ncash, exact;1;FALSE\r\n;;\r\n",
+      "sep=;\nPay;Items;Gift\ncard;10;true\ncash, exact;1;false\n",
+      "# ACTS Test Suite, \"v3\n# '*' is don't care\nPay,Items,Gift\ncard,10,true\n\"cash, "
+      "exact\",1,false\n",
+      "Tests, by hand,\n\nPAY , items , gift,\n\n Card , 10.0 , 1,\n \"cash, exact\" ,1,0,\n\n",
+      "\"Pay\",\"Items\",\"Gift\"\n\"card\",\"10\",\"true\"\n\"cash, exact\",\"1\",\"false\"\n",
+      "card  10 1\n\"cash, exact\" 1  0 \n");
+  CAPTURE(text);
+  const ParsedArray parsed = parse(shop(), text);
+  CHECK(parsed.rows == Array{{0, 2, 1}, {1, 0, 0}});
+  CHECK(parsed.warnings.empty());
+}
+
+TEST_CASE("stars, empty cells and absent columns are free") {
+  CHECK(parse(shop(), "*,2,\n").rows == Array{{kUnset, 1, kUnset}});
+  CHECK(parse(shop(), "Gift,Pay\ntrue,*\n").rows == Array{{kUnset, kUnset, 1}});
+  CHECK(parse(shop(), "Items\n10\n").rows == Array{{kUnset, 2, kUnset}});
+}
+
+TEST_CASE("a star or an empty cell is a value where the model says so") {
+  const Model model{
+      .parameters = {{.name = "a", .values = {"x", "*"}}, {.name = "b", .values = {"x", ""}}}};
+  CHECK(parse(model, "a,b\n*,\n,*\n").rows == Array{{1, 1}, {kUnset, kUnset}});
+}
+
+TEST_CASE("an exact spelling wins, and an ambiguous one is refused") {
+  const Model model{.parameters = {{.name = "a", .values = {"on", "ON"}}}};
+  CHECK(parse(model, "a\nON\non\n").rows == Array{{1}, {0}});
+  CHECK_THROWS_WITH(parse(model, "a\nOn\n"), StartsWith("a:2:1: expected a value of \"a\""));
+}
+
+TEST_CASE("repeated names are matched in order") {
+  const Model model = parse_dimacs({.bytes = "c 1 x\nc 2 y\nc 3 x\np cnf 3 0\n"});
+  CHECK(parse(model, "y,x,x\nfalse,true,false\n").rows == Array{{1, 0, 0}});
+}
+
+TEST_CASE("another tool's names for unnamed columns are taken by position") {
+  const Model model = model_of_sizes({2, 3, 4});
+  const std::string header = GENERATE("A,B,C\n", "P0,P1,P2\n", "");
+  CHECK(parse(model, header + "1,2,3\n").rows == Array{{1, 2, 3}});
+  CHECK_THROWS_WITH(parse(model, "p2,p1,p33\n1,1,1\n"), StartsWith("a:1:7: expected a parameter"));
+  CHECK_THROWS_WITH(parse(shop(), "A,B,C\ncard,1,true\n"), StartsWith("a:1:1: expected a value,"));
+}
+
+TEST_CASE("extra columns beside all the parameters are ignored with a warning") {
+  const ParsedArray parsed =
+      parse(shop(), ",Pay,Items,Gift,Notes\n7,card,2,true,\"a\nb\"\n8,*,1,*,\n");
+  CHECK(parsed.rows == Array{{0, 1, 1}, {kUnset, 0, kUnset}});
+  CHECK(parsed.lines == std::vector{2, 4});
+  REQUIRE(parsed.warnings.size() == 2);
+  CHECK_THAT(parsed.warnings[1], ContainsSubstring("column 5, \"Notes\""));
+}
+
+TEST_CASE("a file with no rows is an empty array") {
+  CHECK(parse(shop(), "").rows.empty());
+  CHECK(parse(shop(), "# nothing\nPay,Items,Gift\n").rows.empty());
+}
+
+TEST_CASE("a malformed array is refused at its place") {
+  const auto rows = [](const std::string& text) {
+    return parse(shop(), "Pay,Items,Gift\n" + text);
+  };
+  CHECK_THROWS_WITH(rows("card,1,true\n\ncard,3,true\n"),
+                    R"(a:4:6: expected a value of "Items" ("1", "2", "10"), found "3")");
+  CHECK_THROWS_WITH(rows("card,1\n"), "a:2:6: expected 3 cells in this row, found 2");
+  CHECK_THROWS_WITH(rows("card,1,true,x\n"), "a:2:13: expected 3 cells in this row, found 4");
+  CHECK_THROWS_WITH(rows("\"card,1,true\n"), StartsWith("a:2:1: expected a value of \"Pay\""));
+  CHECK_THROWS_WITH(parse(shop(), "Pay,Itmes,Gift\ncard,1,true\n"),
+                    R"(a:1:5: expected a parameter's name such as "Items", found "Itmes")");
+  CHECK_THROWS_WITH(parse(shop(), "Pay,Items,Gift,Pay\n"),
+                    "a:1:16: the header names \"Pay\" twice");
+  CHECK_THROWS_WITH(parse(shop(), "card,1,maybe\n"), StartsWith("a:1:8: expected a value"));
+}
+
+TEST_CASE("any names and values survive writing and reading") {
+  const auto seed = GENERATE(1U, 2U, 3U, 4U);
+  std::mt19937 random(seed);
+  const auto distinct_texts = [&](std::size_t count) {
+    const std::vector<std::string> pieces = {"a", "A",  "1",  ",", "\t", ";",     "|",
+                                             " ", "\"", "\n", "#", "*",  "\u00E9"};
+    std::set<std::string> texts;
+    while (texts.size() < count) {
+      std::string text;
+      for (auto length = random() % 4; length > 0; --length)
+        text += pieces[random() % pieces.size()];
+      texts.insert(text);
+    }
+    return std::vector(texts.begin(), texts.end());
+  };
+  for (int trial = 0; trial < 500; ++trial) {
+    Model model;
+    for (const std::string& name : distinct_texts(1 + (random() % 4))) {
+      model.parameters.push_back({.name = name, .values = distinct_texts(3)});
+    }
+    Array rows;
+    std::vector<Value> row(model.parameters.size());
+    for (int count = 0; count < 4; ++count) {
+      for (Value& value : row) value = static_cast<Value>(random() % 3);
+      rows.push_back(row);
+    }
+    const std::string text =
+        written(model, rows, trial % 2 ? ArrayFormat::kCsv : ArrayFormat::kTsv);
+    CAPTURE(seed, trial, text);
+    REQUIRE(parse(model, text).rows == rows);
+  }
+}
+
+}  // namespace
+}  // namespace tway
