@@ -127,6 +127,9 @@ std::optional<Arguments> parse_arguments(std::span<const char* const> words) {
   } catch (const CLI::CallForVersion& version) {
     print(fmt::format("{}\n", version.what()));
     return std::nullopt;
+  } catch (const CLI::ArgumentMismatch& error) {
+    const std::string_view message = error.what();
+    refuse(fmt::format("{} needs a value", message.substr(0, message.find(':'))));
   } catch (const CLI::ParseError& error) {
     refuse(fmt::format("{}; see 'tway --help'", error.what()));
   }

@@ -2,16 +2,34 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cli/commands.hpp"
 #include "cli/inputs.hpp"
 #include "cli/output_file.hpp"
 #include "cli/report.hpp"
 
 namespace tway::cli {
+namespace {
+
+// The likely cause is a column missing from the file, which a list of tuples would not show.
+void warn_of_empty_columns(const Model& model, const ArrayFile& array) {
+  std::vector<std::string> names;
+  for (Column column = 0; column < static_cast<Column>(array.rows.width()); ++column) {
+    const auto is_free = [&](Row row) { return row[column] == kUnset; };
+    if (std::ranges::all_of(array.rows, is_free)) names.push_back(model.column_name(column));
+  }
+  if (names.empty()) return;
+  warn(fmt::format("{}: no row has a value for '{}'{}", array.name, names.front(),
+                   names.size() == 1 ? "" : " or " + counted(names.size() - 1, "other parameter")));
+}
+
+}  // namespace
 
 Exit run_verify(const Arguments& arguments) {
   const Model model = load_job(arguments).model;
   const ArrayFile array = load_array(model, arguments.array);
+  warn_of_empty_columns(model, array);
   const Verdict verdict = verify(
       model, array.rows, {.max_examples = kMostListed, .threads = arguments.options.threads});
 

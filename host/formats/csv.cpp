@@ -55,7 +55,7 @@ bool RecordReader::next() {
     record_line_ = line_;
     fields_.clear();
     unescaped_.clear();
-    if (peek() == '#') {
+    if (at_comment()) {
       while (peek() != '\n') ++at_;
     } else {
       read_record();
@@ -65,6 +65,13 @@ bool RecordReader::next() {
     if (!std::ranges::all_of(fields_, &Field::blank)) return true;
   }
   return false;
+}
+
+// Not every '#' will do: a row that starts with "#fff" or "#N/A" must not vanish.
+bool RecordReader::at_comment() const {
+  if (peek() != '#') return false;
+  const std::size_t after = view_.find_first_not_of('#', at_);
+  return after == std::string_view::npos || view_[after] == ' ' || view_[after] == '\n';
 }
 
 void RecordReader::skip_padding() {

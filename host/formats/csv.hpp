@@ -21,7 +21,7 @@ struct Field {
   [[nodiscard]] bool blank() const { return text.empty() && !quoted; }
 };
 
-/// Reads records one by one. Passes over lines that start with '#' and records with only blank
+/// Reads records one by one. Passes over lines that start with "# " and records with only blank
 /// fields. The separator ' ' stands for any run of blanks.
 class RecordReader {
  public:
@@ -37,6 +37,7 @@ class RecordReader {
 
  private:
   [[nodiscard]] char peek() const { return at_ < view_.size() ? view_[at_] : '\n'; }
+  [[nodiscard]] bool at_comment() const;
   void skip_padding();
   void read_record();
   Field read_field();

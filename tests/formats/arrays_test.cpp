@@ -123,6 +123,7 @@ TEST_CASE("a malformed array is refused at its place") {
   };
   CHECK_THROWS_WITH(rows("card,1,true\n\ncard,3,true\n"),
                     R"(a:4:6: expected a value of "Items" ("1", "2", "10"), found "3")");
+  CHECK_THROWS_WITH(rows("#N/A,1,true\n"), StartsWith("a:2:1: expected a value"));
   CHECK_THROWS_WITH(rows("card,1\n"), "a:2:6: expected 3 cells in this row, found 2");
   CHECK_THROWS_WITH(rows("card,1,true,x\n"), "a:2:13: expected 3 cells in this row, found 4");
   CHECK_THROWS_WITH(rows("\"card,1,true\n"), StartsWith("a:2:1: expected a value of \"Pay\""));
