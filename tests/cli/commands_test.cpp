@@ -1,0 +1,234 @@
+// What each command prints and returns.
+#include <algorithm>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <nlohmann/json.hpp>
+
+#include "tests/cli/program.hpp"
+
+namespace tway::test {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+using Catch::Matchers::StartsWith;
+
+std::ptrdiff_t rows_in(const std::string& table) { return std::ranges::count(table, '\n') - 1; }
+
+TEST_CASE_METHOD(Program, "generate writes rows to stdout and one line to stderr") {
+  const Finished run = tway({"generate", "2^3"});
+  CHECK(run.status == 0);
+  CHECK_THAT(run.out, StartsWith("p1,p2,p3\n"));
+  CHECK(rows_in(run.out) == 4);
+  CHECK_THAT(run.err, StartsWith("tway: 4 rows (lower bound 4, proven minimal) in "));
+  CHECK(std::ranges::count(run.err, '\n') == 1);
+  CHECK(tway({"verify", "2^3", "-"}, {.input = run.out}).status == 0);
+}
+
+TEST_CASE_METHOD(Program, "generate is the default command") {
+  const std::string rows = tway({"generate", "3^5", "--effort", "0"}).out;
+  CHECK(rows_in(rows) >= 9);
+  CHECK(tway({"3^5", "--effort", "0"}).out == rows);
+  CHECK(tway({"--effort=0", "3^5"}).out == rows);
+  CHECK(tway({"-", "--effort", "0"}, {.input = "2 5 3 3 3 3 3"}).out == rows);
+}
+
+TEST_CASE_METHOD(Program, "the strength is the model's unless one is given") {
+  write("three.model", "3 3 2 2 2");
+  CHECK(rows_in(tway({"three.model"}).out) == 8);
+  CHECK(rows_in(tway({"three.model", "-t", "1"}).out) == 2);
+}
+
+TEST_CASE_METHOD(Program, "the format follows --format, then the extension") {
+  REQUIRE(tway({"2^2", "-o", "a.tsv"}).status == 0);
+  REQUIRE(tway({"2^2", "-o", "b.tsv", "--format", "csv"}).status == 0);
+  CHECK_THAT(read("a.tsv"), StartsWith("p1\tp2\n"));
+  CHECK_THAT(read("b.tsv"), StartsWith("p1,p2\n"));
+}
+
+TEST_CASE_METHOD(Program, "the seed changes the rows and the threads do not") {
+  const auto rows = [&](const char* seed, const char* threads) {
+    return tway({"3^12", "-t", "3", "--effort", "1", "--seed", seed, "--threads", threads}).out;
+  };
+  CHECK(rows("7", "1") == rows("7", "2"));
+  CHECK(rows("7", "1") != rows("8", "1"));
+}
+
+TEST_CASE_METHOD(Program, "--work repeats a timed run") {
+  const Finished timed = tway({"4^3 3^9", "-t", "3", "--time", "1", "--stats", "s.json"});
+  REQUIRE(timed.status == 0);
+  const auto stats = nlohmann::json::parse(read("s.json"));
+  for (const char* key :
+       {"rows", "lower_bound", "first_rows", "first_seconds", "seconds", "moves", "work"}) {
+    CHECK(stats.at(key).is_number());
+  }
+  CHECK(stats.at("device").is_string());
+  CHECK(stats.at("rows") == rows_in(timed.out));
+  CHECK(tway({"4^3 3^9", "-t", "3", "--work", stats.at("work").dump()}).out == timed.out);
+}
+
+TEST_CASE_METHOD(Program, "--target-rows ends a timed run") {
+  const Finished run = tway({"3^13", "--time", "100000", "--target-rows", "18"});
+  CHECK(run.status == 0);
+  CHECK(rows_in(run.out) <= 18);
+}
+
+TEST_CASE_METHOD(Program, "--max-rows reports what the rows cover") {
+  const Finished run = tway({"3^4", "--max-rows", "3", "-o", "a.csv", "--stats", "s.json"});
+  CHECK(run.status == 0);
+  CHECK_THAT(run.err, ContainsSubstring("3 rows (33.33% covered"));
+  CHECK(nlohmann::json::parse(read("s.json")).at("complete") == false);
+  const Finished check = tway({"verify", "3^4", "a.csv"});
+  CHECK(check.status == 1);
+  CHECK_THAT(check.out, ContainsSubstring("covered: 33.33% of 54 valid tuples"));
+
+  CHECK_THAT(tway({"3^4", "--max-rows", "50", "--effort", "1"}).err, !ContainsSubstring("%"));
+}
+
+TEST_CASE_METHOD(Program, "included rows come first") {
+  write_small_model();
+  write("keep.csv", "p3,p2\n1,1\n0,2\n");
+  const Finished run = tway({"small.model", "--include", "keep.csv"});
+  CHECK_THAT(run.out,
+             StartsWith("p1,p2,p3\n1,1,1\n0,2,0\n") || StartsWith("p1,p2,p3\n1,1,1\n1,2,0\n"));
+
+  write("other.csv", "0,0,0\n");
+  const Finished check = tway({"verify", "small.model", "other.csv", "--include", "keep.csv"});
+  CHECK_THAT(check.out, ContainsSubstring("included rows absent: 2"));
+}
+
+TEST_CASE_METHOD(Program, "an included row that breaks a constraint is an error") {
+  write_small_model();
+  write("keep.csv", "p1,p2,p3\n1,1,1\n0,1,0\n");
+  const Finished run = tway({"small.model", "--include", "keep.csv"});
+  CHECK(run.status == 2);
+  CHECK_THAT(run.err, StartsWith("tway: keep.csv:3: ") && ContainsSubstring("small.constraints:2"));
+}
+
+TEST_CASE_METHOD(Program, "verify names invalid rows and missing tuples") {
+  write_small_model();
+  write("a.csv", "p1,p2,p3\n0,0,0\n1,0,1\n0,1,0\n1,1,1\n0,2,1\n1,2,0\n");
+  const Finished run = tway({"verify", "small.model", "a.csv"});
+  CHECK(run.status == 1);
+  CHECK(run.out ==
+        "strength: 2\nrows: 6\n"
+        "invalid rows: 1\n  a.csv:4: breaks the constraint at small.constraints:2:1\n"
+        "missing tuples: 1\n  p2=1, p3=0\n"
+        "covered: 93.33% of 15 valid tuples\nverdict: failed\n");
+}
+
+TEST_CASE_METHOD(Program, "verify points out a missing column") {
+  const Finished run = tway({"verify", "2^3", "-"}, {.input = "p1,p3\n0,1\n"});
+  CHECK(run.status == 1);
+  CHECK(run.err == "tway: warning: <stdin>: no row has a value for 'p2'\n");
+}
+
+TEST_CASE_METHOD(Program, "shrink repairs an array in place and warns of invalid rows") {
+  write_small_model();
+  write("a.csv", "p1,p2,p3\n0,0,0\n0,0,0\n0,1,0\n0,1,*\n1,*,1\n");
+  const Finished run = tway({"shrink", "small.model", "a.csv", "-o", "a.csv"});
+  CHECK(run.status == 0);
+  CHECK_THAT(run.err, ContainsSubstring("warning: a.csv:4: this row is left out") &&
+                          ContainsSubstring("warning: a.csv:5: "));
+  CHECK(rows_in(read("a.csv")) == 6);
+  CHECK(tway({"verify", "small.model", "a.csv"}).status == 0);
+}
+
+TEST_CASE_METHOD(Program, "info describes the job") {
+  write("f.cnf", "c 1 Base\nc 2 Dark\nc 3 Light\np cnf 3 2\n1 0\n-2 -3 0\n");
+  const Finished run = tway({"info", "f.cnf"});
+  CHECK(run.status == 0);
+  CHECK_THAT(run.out, StartsWith("parameters: 3\nsizes: 2^3\nconstraints: 2\n") &&
+                          ContainsSubstring("dead values: 1\n  Base=false\n") &&
+                          ContainsSubstring("  Dark=true, Light=true\n") &&
+                          ContainsSubstring("\ntuples: 12\n"));
+}
+
+TEST_CASE_METHOD(Program, "bad input and usage exit with 2 and say why") {
+  write("none.cnf", "p cnf 2 2\n1 0\n-1 0\n");
+  write("cut.model", "2\n3\n2 2\n");
+  struct Misuse {
+    Words words;
+    std::string message;
+  };
+  const auto [words, message] = GENERATE(values<Misuse>({
+      {{}, "expected a command or a model"},
+      {{"generate"}, "MODEL is required"},
+      {{"verify", "2^3"}, "ARRAY is required"},
+      {{"verfy", "a.model", "a.csv"}, "'verfy' is not a command"},
+      {{"3^4", "2^5"}, "put a level spec in quotes"},
+      {{"2^3", "--fast"}, "unknown option --fast"},
+      {{"info", "2^3", "--seed", "1"}, "unknown option --seed"},
+      {{"2^3", "-t", "0"}, "--strength: expected a whole number, 1 or more, found '0'"},
+      {{"2^3", "-t", "4"}, "strength 4 does not fit"},
+      {{"2^3", "--seed"}, "--seed needs a value"},
+      {{"2^3", "--effort", "10"}, "from 0 to 9"},
+      {{"2^3", "--seed", "-1"}, "--seed: expected"},
+      {{"2^3", "--time", "nan"}, "--time: expected"},
+      {{"2^3", "--time", "5m"}, "--time: expected"},
+      {{"2^3", "--memory", "2X"}, "a size such as 512M"},
+      {{"2^3", "--device", "tpu"}, "one of auto, cpu, cuda"},
+      {{"2^3", "--format", "xls"}, "one of csv, tsv"},
+      {{"verify", "-", "-"}, "only one input can be standard input"},
+      {{"absent.model"}, "cannot read 'absent.model'"},
+      {{"cut.model"}, "cut.model:3:4: expected the size of column 3"},
+      {{"none.cnf"}, "none.cnf:"},
+  }));
+  CAPTURE(words);
+  const Finished run = tway(words);
+  CHECK(run.status == 2);
+  CHECK(run.out.empty());
+  CHECK_THAT(run.err, StartsWith("tway: ") && ContainsSubstring(message));
+}
+
+TEST_CASE_METHOD(Program, "a job that cannot be done exits with 3 and writes nothing") {
+  const Words words =
+      GENERATE(Words{"2^1000000"}, Words{"100^40", "-t", "8"},
+               Words{"20^10", "-t", "4", "--memory", "64K"}, Words{"2^3", "--device", "cuda"});
+  CAPTURE(words);
+  const Finished run = tway(words, {.prepare = [] { ::setenv("CUDA_VISIBLE_DEVICES", "", 1); }});
+  CHECK(run.status == 3);
+  CHECK(run.out.empty());
+  CHECK_THAT(run.err, StartsWith("tway: "));
+}
+
+TEST_CASE_METHOD(Program, "memory sizes take units") {
+  const char* size = GENERATE("512M", "1.5g", "2GiB", "300MB", "1000000000");
+  CHECK(tway({"2^3", "--memory", size}).status == 0);
+}
+
+TEST_CASE_METHOD(Program, "--version and --help answer on stdout") {
+  CHECK_THAT(tway({"--version"}).out, StartsWith("tway 0."));
+  const Finished help = tway({"--help"});
+  CHECK(help.status == 0);
+  CHECK_THAT(help.out, ContainsSubstring("shrink"));
+}
+
+TEST_CASE_METHOD(Program, "the manual has every option") {
+  std::ostringstream manual;
+  manual << std::ifstream(TWAY_SOURCE_DIR "/docs/command-line.md").rdbuf();
+  std::istringstream help(tway({"shrink", "--help"}).out);
+  int options = 0;
+  for (std::string word; help >> word;) {
+    if (!word.starts_with("--")) continue;
+    CHECK_THAT(manual.str(), ContainsSubstring(word));
+    ++options;
+  }
+  CHECK(options > 10);
+}
+
+TEST_CASE_METHOD(Program, "every example model gives a complete array") {
+  int models = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(TWAY_SOURCE_DIR "/models")) {
+    if (entry.path().extension() != ".model" && entry.path().extension() != ".cnf") continue;
+    const std::string model = entry.path();
+    CAPTURE(model);
+    CHECK(tway({model, "--effort", "0", "-o", "a.csv"}).status == 0);
+    CHECK(tway({"verify", model, "a.csv"}).status == 0);
+    ++models;
+  }
+  CHECK(models > 0);
+}
+
+}  // namespace
+}  // namespace tway::test
