@@ -1,0 +1,1 @@
+"""Times whole runs of tway from the tables in suites.toml, and checks every array."""
