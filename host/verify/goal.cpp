@@ -55,7 +55,6 @@ bool add_factor(Factor factor, const Layout& layout, const Literals& unwanted, G
 }
 
 void count_ways(const Layout& layout, GoalTerm& term) {
-  Literals values;
   for (std::size_t at = term.slots.size(); at-- > 0;) {
     GoalTerm::Slot& slot = term.slots[at];
     slot.ways.resize(slot.end - slot.begin);
@@ -66,8 +65,7 @@ void count_ways(const Layout& layout, GoalTerm& term) {
         const GoalTerm::Slot& next = term.slots[at + 1];
         endings = next.ways[term.place_after(at, place) - next.begin];
       }
-      values.assign(term.wanted, layout.range(term.columns[place]));
-      ways = add_tuples(ways, values.count(), endings);
+      ways = add_tuples(ways, term.wanted.count(layout.range(term.columns[place])), endings);
       slot.ways[place - slot.begin] = ways;
     }
   }

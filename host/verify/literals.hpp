@@ -16,8 +16,8 @@ using Literal = std::int32_t;
 using Word = std::uint64_t;
 inline constexpr int kWordBits = 64;
 
-constexpr int word_of(Literal literal) { return literal / kWordBits; }
-constexpr Word bit_of(Literal literal) { return Word{1} << (literal % kWordBits); }
+constexpr int word_of(Literal literal) { return literal >> 6; }
+constexpr Word bit_of(Literal literal) { return Word{1} << (literal & (kWordBits - 1)); }
 
 /// The literals from `begin` up to, but without, `end`.
 struct Range {
@@ -53,9 +53,19 @@ class Literals {
   [[nodiscard]] Literal front() const {
     return first_word_ * kWordBits + std::countr_zero(words_.front());
   }
+  /// The highest member of a set that has one.
+  [[nodiscard]] Literal back() const {
+    return end_word() * kWordBits - 1 - std::countl_zero(words_.back());
+  }
   [[nodiscard]] std::uint64_t count() const {
     std::uint64_t count = 0;
     for (const Word word : words_) count += std::popcount(word);
+    return count;
+  }
+
+  [[nodiscard]] std::uint64_t count(Range range) const {
+    std::uint64_t count = 0;
+    for (Literal literal = range.begin; literal < range.end; ++literal) count += contains(literal);
     return count;
   }
 

@@ -58,7 +58,9 @@ std::vector<std::vector<Cell>> Rules::refusals(Row row, std::size_t known) {
 struct RowSolver::Sat {
   Sat(const Model& model, const Layout& layout, const Crew& crew) : terminator(crew) {
     solver.set("quiet", 1);
-    solver.set("lucky", 0);  // it would ignore the preferred values
+    // So that `prefer` has its way: no canned guesses, and cells decided before other variables.
+    solver.set("lucky", 0);
+    solver.set("reverse", 1);
     solver.connect_terminator(&terminator);
     cells = encode(model, layout.tied_columns(), solver);
   }
@@ -111,7 +113,10 @@ bool RowSolver::solve_clauses(std::span<const Cell> all, std::span<const Cell> a
 bool RowSolver::to_blame(Cell cell) { return sat_->solver.failed(sat_->literal(cell)); }
 
 void RowSolver::prefer(Cell cell) {
-  for (const int literal : sat_->cells[cell.column]) sat_->solver.phase(-literal);
+  const std::vector<int>& values = sat_->cells[cell.column];
+  if (values.size() > 2) {  // two values share one variable
+    for (const int literal : values) sat_->solver.phase(-literal);
+  }
   sat_->solver.phase(sat_->literal(cell));
 }
 

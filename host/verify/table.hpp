@@ -1,5 +1,5 @@
-// The array with its hidden columns, and the three loops over its rows that the walk needs.
-// It takes four bytes a cell, and at most eight more for a mask of each row's literals.
+// The array with its hidden columns. Rows also get a mask of their literals, unless that would have
+// more words than the row has cells, as with a few very large columns.
 #pragma once
 
 #include <cstddef>
@@ -26,32 +26,37 @@ class RowsByValue {
  private:
   friend class Table;
   std::vector<RowNumber> rows_;
+  std::vector<RowNumber> scratch_;
   std::vector<RowNumber> ends_;  // of the rows with kUnset, then of those with each value
 };
 
 class Table {
  public:
-  /// Every cell starts as `kUnset`.
-  Table(const Layout& layout, std::size_t rows);
+  Table(const Model& model, const Layout& layout, const Array& rows);
 
-  /// Once for each row; different rows may be set at the same time.
-  void set_row(RowNumber row, Row values);
+  /// Takes a valid row with its hidden columns. Different rows may be entered at the same time.
+  void enter(RowNumber row, Row whole);
 
   void split(Rows rows, Column column, RowsByValue& by_value) const;
 
   /// Erases the literals that any of the rows holds.
   void erase_held(Rows rows, Literals& literals) const;
 
-  /// A shortcut for the usual case. True only if, for each of `values` that is of `column` and each
-  /// of `partners`, one of the rows holds both. False says nothing.
-  [[nodiscard]] bool holds_all_pairs(Rows rows, Column column, const Literals& values,
-                                     const Literals& partners) const;
+  [[nodiscard]] bool has_masks() const { return mask_words_ != 0; }
+  [[nodiscard]] std::span<const Word> mask(RowNumber row) const {
+    return std::span(masks_).subspan(row * mask_words_, mask_words_);
+  }
 
  private:
+  [[nodiscard]] Value value(RowNumber row, Column column) const {
+    return column < parameters_ ? rows_[row][column] : hidden_[column - parameters_][row];
+  }
+
   const Layout& layout_;
-  std::size_t width_;
-  std::size_t mask_words_;  // 0 if the rows have no masks
-  std::vector<Value> cells_;
+  const Array& rows_;
+  Column parameters_;
+  std::vector<std::vector<Value>> hidden_;  // by column, then row
+  std::size_t mask_words_;
   std::vector<Word> masks_;
 };
 

@@ -29,7 +29,7 @@ class Verifier {
         crew_(options.threads, options.cancel),
         rules_(model),
         layout_(model),
-        table_(layout_, rows.size()) {
+        table_(model, layout_, rows) {
     solvers_.reserve(crew_.size());  // the oracles refer to them
     for (int worker = 0; worker < crew_.size(); ++worker) {
       oracles_.emplace_back(layout_, solvers_.emplace_back(rules_, layout_, crew_));
@@ -70,7 +70,7 @@ class Verifier {
         if (checked.fault) {
           invalid[worker].push_back({.row = row, .reason = std::move(*checked.fault)});
         } else {
-          table_.set_row(row, checked.held);
+          table_.enter(row, checked.held);
           valid[worker].push_back(row);
         }
       }

@@ -4,6 +4,8 @@
 #include <atomic>
 #include <utility>
 
+#include "verify/pair_check.hpp"
+
 namespace tway::verifier {
 namespace {
 
@@ -30,7 +32,7 @@ class Walker {
  public:
   Walker(const WalkInput& input, const Crew& crew, Oracle& oracle,
          std::atomic<std::uint64_t>& tickets)
-      : input_(input), crew_(crew), oracle_(oracle), tickets_(tickets) {}
+      : input_(input), crew_(crew), oracle_(oracle), tickets_(tickets), pairs_(input.table) {}
 
   Tally run() && {
     for (const GoalTerm& term : input_.goal) {
@@ -78,6 +80,13 @@ class Walker {
     Level& level = levels_[depth];
     level.open_later = level.open;
     if (slot.ends_factor) level.open_later.erase(term_->factors[slot.factor].wanted);
+    std::size_t first_not_erased = from;
+
+    // With two slots to go, both of one factor, the tuples are the pairs of open literals.
+    const bool tries_pairs = depth + 2 == term_->slots.size() && !slot.ends_factor &&
+                             level.rivals.empty() && !level.open.empty();
+    std::uint64_t open_left = level.open.count();
+    if (tries_pairs) pairs_.start(rows, level.open);
 
     for (std::size_t place = from; place < slot.end; ++place) {
       crew_.throw_if_stopping();
@@ -87,10 +96,17 @@ class Walker {
       }
       const Column column = term_->columns[place];
       const Range range = input_.layout.range(column);
-      level.open_later.erase(range);
+      const std::uint64_t open_here = level.open.count(range);
+      open_left -= open_here;
       if (depth == sharing_depth_ && !claim()) continue;
-      if (depth + 2 == term_->slots.size() && count_if_all_covered(column, rows)) continue;
+      if (tries_pairs && pairs_.meets_all_later(range)) {
+        tally_.covered += open_here * open_left;  // nearly all of a complete array is counted here
+        continue;
+      }
 
+      for (; first_not_erased <= place; ++first_not_erased) {
+        level.open_later.erase(input_.layout.range(term_->columns[first_not_erased]));
+      }
       input_.table.split(rows, column, level.by_value);
       for (Literal literal = range.begin; literal < range.end; ++literal) {
         if (!level.open.contains(literal)) continue;
@@ -145,22 +161,6 @@ class Walker {
     });
   }
 
-  // Does the last two slots at once, for one column. Nearly all of a complete array goes this way.
-  bool count_if_all_covered(Column column, Rows rows) {
-    const Level& level = levels_[prefix_.size()];
-    if (!level.rivals.empty() ||
-        !input_.table.holds_all_pairs(rows, column, level.open, level.open_later)) {
-      return false;
-    }
-    const Range range = input_.layout.range(column);
-    std::uint64_t values = 0;
-    for (Literal literal = range.begin; literal < range.end; ++literal) {
-      values += level.open.contains(literal) ? 1 : 0;
-    }
-    tally_.covered += values * level.open_later.count();
-    return true;
-  }
-
   // No row holds the prefix and only free columns are left, so every ending is missing.
   void count_all_missing(std::size_t from) {
     const GoalTerm::Slot& slot = term_->slots[prefix_.size()];
@@ -201,6 +201,7 @@ class Walker {
   std::vector<Literal> prefix_;
   std::vector<Level> levels_;  // by the length of the prefix
   Literals unheld_;
+  PairCheck pairs_;
   Tally tally_;
 };
 

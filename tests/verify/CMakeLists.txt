@@ -1,3 +1,3 @@
 tway_test(tway_verify_test
   SOURCES random_models_test.cpp verify_test.cpp
-  LIBRARIES tway_verify tway_test_support)
+  LIBRARIES tway_verify tway_test_support hwy::hwy)

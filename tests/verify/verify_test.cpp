@@ -1,5 +1,7 @@
 #include "tway/verify.hpp"
 
+#include <hwy/targets.h>
+
 #include <algorithm>
 #include <atomic>
 #include <catch2/catch_test_macros.hpp>
@@ -91,6 +93,32 @@ TEST_CASE("wide and tall arrays are counted exactly") {
     CHECK(verdict.covered == covered);
     CHECK(verdict.missing == shape.tuples - covered);
   }
+}
+
+TEST_CASE("every instruction set finds a lone missing pair, wherever it is") {
+  // Each row has one or two ones, so a pair of ones has a single row, and there are many strips.
+  constexpr Column kColumns = 40;
+  const Model model = uniform_model(kColumns, 2, 2);
+  const auto rows_without = [](Column lost_first, Column lost_second) {
+    Array rows;
+    for (Column first = 0; first < kColumns; ++first) {
+      for (Column second = first; second < kColumns; ++second) {
+        std::vector<Value> row(kColumns, 0);
+        row[first] = row[second] = 1;
+        if (first != lost_first || second != lost_second) rows.push_back(row);
+      }
+    }
+    return rows;
+  };
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    for (Column second = 2; second < kColumns; ++second) {
+      CAPTURE(hwy::TargetName(target), second);
+      CHECK(verify(model, rows_without(1, second)).missing_examples ==
+            std::vector<Tuple>{{{1, 1}, {second, 1}}});
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST_CASE("one lost row of an orthogonal array is found in every pair of columns") {
