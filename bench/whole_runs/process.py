@@ -16,7 +16,7 @@ class Finished:
     seconds: float
     cpu_seconds: float
     megabytes: float
-    """Linux counts the spawning process too, so this never reads below about 20."""
+    """Linux counts the spawning process too, so this never reads below about 25."""
 
     @property
     def complaint(self) -> str:

@@ -32,9 +32,8 @@ Exit run_info(const Arguments& arguments) {
   report.line("sizes", level_spec_of(model));
   report.line("constraints", grouped(model.constraints.size()));
   report.line("dead values", grouped(info.dead_values.size()));
-  report.examples(info.dead_values, info.dead_values.size(), [&](const Cell& cell) {
-    return tuple_text(model, {&cell, 1});
-  });
+  report.examples(info.dead_values, info.dead_values.size(),
+                  [&](const Cell& cell) { return tuple_text(model, {&cell, 1}); });
   report.line(
       "forbidden tuples",
       fmt::format("{}{}", grouped(info.forbidden_tuples.size()),

@@ -120,7 +120,7 @@ fs::path followed(fs::path path) {
 // For /dev/stdout and the like: replacing the file behind it would undo the shell's ">>".
 int standard_stream_of(const struct stat& file) {
   for (const int descriptor : {STDOUT_FILENO, STDERR_FILENO}) {
-    struct stat stream {};
+    struct stat stream{};
     if (::fstat(descriptor, &stream) != 0) continue;
     if (stream.st_dev == file.st_dev && stream.st_ino == file.st_ino) return descriptor;
   }
@@ -131,7 +131,7 @@ int standard_stream_of(const struct stat& file) {
 
 OutputFile::OutputFile(const std::string& path)
     : name_(path == "-" ? "to standard output" : fmt::format("'{}'", path)) {
-  struct stat file {};
+  struct stat file{};
   const bool exists = path != "-" && ::stat(path.c_str(), &file) == 0;
   if (path != "-" && !exists && errno != ENOENT) fail(name_);
   const int stream = path == "-" ? STDOUT_FILENO : (exists ? standard_stream_of(file) : -1);

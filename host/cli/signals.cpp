@@ -33,7 +33,7 @@ void report_write_signals_as_errors() {
 }
 
 const std::atomic<bool>& cancel_on_interrupt() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = on_interrupt;
   action.sa_flags = SA_RESTART;
   ::sigaction(SIGINT, &action, nullptr);

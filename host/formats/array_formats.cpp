@@ -19,7 +19,7 @@ constexpr std::array<Writer, 2> kWriters = {{
     {ArrayFormat::kTsv, "tsv", ".tsv", formats::write_tsv},
 }};
 
-std::optional<ArrayFormat> find_format(std::string_view Writer::*key, std::string_view wanted) {
+std::optional<ArrayFormat> find_format(std::string_view Writer::* key, std::string_view wanted) {
   const auto* const found = std::ranges::find(kWriters, wanted, key);
   return found == kWriters.end() ? std::nullopt : std::optional(found->format);
 }

@@ -140,8 +140,9 @@ TEST_CASE_METHOD(Program, "info describes the job") {
   CHECK(run.status == 0);
   CHECK_THAT(run.out, StartsWith("parameters: 3\nsizes: 2^3\nconstraints: 2\n") &&
                           ContainsSubstring("dead values: 1\n  Base=false\n") &&
-                          ContainsSubstring("  Dark=true, Light=true\n") &&
-                          ContainsSubstring("\ntuples: 12\n"));
+                          ContainsSubstring("  Dark=true, Light=true\n"));
+  CHECK_THAT(tway({"info", "10^5", "-t", "3"}).out,
+             ContainsSubstring("\ntuples: 10,000\nlower bound: 1,000 rows\n"));
 }
 
 TEST_CASE_METHOD(Program, "bad input and usage exit with 2 and say why") {

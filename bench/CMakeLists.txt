@@ -1,0 +1,9 @@
+find_package(benchmark REQUIRED)
+
+# One Google Benchmark program for each file.
+file(GLOB sources *_bench.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE tway::tway tway_kernels benchmark::benchmark_main)
+endforeach()
