@@ -21,6 +21,7 @@ namespace tway::verifier {
 /// prefix less its last literal.
 class Oracle {
  public:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): the hints need variety, not secrecy
   Oracle(const Layout& layout, RowSolver& solver) : layout_(layout), solver_(solver) {}
 
   /// Erases the candidates that remembered refusals rule out. Quick, but may leave some.

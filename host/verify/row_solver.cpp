@@ -26,15 +26,6 @@ std::optional<std::vector<Cell>> refused_tuple(const Predicate& predicate, Row r
   return tuple;
 }
 
-class CrewTerminator : public CaDiCaL::Terminator {
- public:
-  explicit CrewTerminator(const Crew& crew) : crew_(crew) {}
-  bool terminate() override { return crew_.stopping(); }
-
- private:
-  const Crew& crew_;
-};
-
 }  // namespace
 
 std::optional<std::string> Rules::broken_by(Row row) {
@@ -55,19 +46,20 @@ std::vector<std::vector<Cell>> Rules::refusals(Row row, std::size_t known) {
   return {refusals_.begin() + static_cast<std::ptrdiff_t>(known), refusals_.end()};
 }
 
-struct RowSolver::Sat {
-  Sat(const Model& model, const Layout& layout, const Crew& crew) : terminator(crew) {
+struct RowSolver::Sat final : CaDiCaL::Terminator {
+  Sat(const Model& model, const Layout& layout, const Crew& owner) : crew(owner) {
     solver.set("quiet", 1);
     // So that `prefer` has its way: no canned guesses, and cells decided before other variables.
     solver.set("lucky", 0);
     solver.set("reverse", 1);
-    solver.connect_terminator(&terminator);
+    solver.connect_terminator(this);
     cells = encode(model, layout.tied_columns(), solver);
   }
 
+  bool terminate() override { return crew.stopping(); }
   [[nodiscard]] int literal(Cell cell) const { return cells[cell.column][cell.value]; }
 
-  CrewTerminator terminator;
+  const Crew& crew;
   CaDiCaL::Solver solver;
   CellLiterals cells;
 };

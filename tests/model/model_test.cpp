@@ -134,23 +134,11 @@ TEST_CASE("validate names what is wrong with a model") {
       {"a factor of 1 columns", with_term({.factors = {{.columns = {0}, .strength = 2}}})},
       {"names 'p1' twice", with_term({.factors = {{.columns = {0}}, {.columns = {1, 0}}}})},
       {"none at position 2", with_term({.factors = {{.columns = {0}}}, .unwanted = {{0, 2}}})},
-      {"column 2 is out of range",
-       [](Model& model) {
-         model.hidden = {{"h", {is(2, 0)}}};
-       }},
+      {"column 2 is out of range", [](Model& model) { model.hidden = {{"h", {is(2, 0)}}}; }},
       {"no function", [](Model& model) { model.predicates.emplace_back(); }},
-      {"names 'p2' twice",
-       [](Model& model) {
-         model.predicates = {{{1, 1}, accept_all}};
-       }},
-      {"the rows have 3 cells",
-       [](Model& model) {
-         model.required = {{0, 0, 0}};
-       }},
-      {"none at position -2",
-       [](Model& model) {
-         model.required = {{kUnset, -2}};
-       }},
+      {"names 'p2' twice", [](Model& model) { model.predicates = {{{1, 1}, accept_all}}; }},
+      {"the rows have 3 cells", [](Model& model) { model.required = {{0, 0, 0}}; }},
+      {"none at position -2", [](Model& model) { model.required = {{kUnset, -2}}; }},
   };
   for (const auto& [words, damage] : faults) {
     Model model = model_of_sizes({2, 3});
