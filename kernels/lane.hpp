@@ -67,6 +67,9 @@ class ThreadLanes {
   static TWAY_SHARED Vec zero() { return 0; }
   static TWAY_SHARED Vec both(Vec a, Vec b) { return a & b; }
   static TWAY_SHARED Vec either(Vec a, Vec b) { return a | b; }
+  static TWAY_SHARED Vec lesser(Vec a, Vec b) { return least(a, b); }
+  /// Of the lanes that this thread holds. The threads of a worker may part ways on it.
+  static TWAY_SHARED bool none_zero(Vec a) { return a != 0; }
   static TWAY_SHARED Vec drop_lowest_bit(Vec a) { return a & (a - 1); }
   static TWAY_SHARED Vec shift_in_if_zero(Vec bits, Vec a) { return 2 * bits + (a == 0 ? 1 : 0); }
 

@@ -112,7 +112,6 @@ struct Masks {
 
   /// Whether `tuple[last]` is excluded by a literal before it.
   [[nodiscard]] TWAY_SHARED bool excludes_last(const Literal* tuple, int last) const {
-    if (!excludes_any(tuple[last])) return false;
     for (int i = 0; i < last; ++i) {
       if (excludes(tuple[last], tuple[i])) return true;
     }

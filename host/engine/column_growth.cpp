@@ -11,7 +11,7 @@ namespace tway {
 namespace {
 
 double knob(const char* name, double value) { const char* text = std::getenv(name); return text ? std::atof(text) : value; }
-const double kRandomShare = knob("SHARE", 0.3);
+const double kRandomShare = knob("SHARE", 0.4);
 // A table gives slightly fewer rows, so it is used while it costs less than this, in nanoseconds.
 const double kCheapTable = knob("CHEAP", 200'000);
 const double kBias = knob("BIAS", 1.0);

@@ -1,22 +1,8 @@
 #include "engine/counter_ledger.hpp"
 
-#include <utility>
+#include "kernels/cpu/sums.hpp"
 
 namespace tway {
-namespace {
-
-struct OneThread {
-  template <class T>
-  static void add(T* sum, T amount) {
-    *sum += amount;
-  }
-  template <class T>
-  static T claim(T* counter, T amount) {
-    return std::exchange(*counter, *counter + amount);
-  }
-};
-
-}  // namespace
 
 CounterLedger::CounterLedger(const Problem& problem, const kernels::Search& search, int rows, Monitor& monitor)
     : tuple_(problem.tables.width) {
@@ -42,7 +28,7 @@ CounterLedger::CounterLedger(const Problem& problem, const kernels::Search& sear
 }
 
 void CounterLedger::edit(const kernels::Search& search) {
-  const kernels::Bookkeeper<OneThread> bookkeeper(search, 0);
+  const kernels::Bookkeeper<kernels::CpuSums> bookkeeper(search, 0);
   const int row = search.counters->edit_row;
   for (const kernels::ScanJob& job : std::span(search.jobs, search.counters->edit_jobs)) {
     auto& [index, holders] = terms_[job.term];

@@ -11,7 +11,7 @@ using kernels::kWordBits;
 namespace {
 
 // A longer list leaves the caches, and is not worth the few rows that it saves.
-constexpr std::size_t kLongestList = 6'000'000;
+const std::size_t kLongestList = getenv("LONG") ? atoi(getenv("LONG")) : 2'000'000;
 constexpr std::size_t kLongestSample = 500'000;
 // Words of the grid that choose in one launch. More would delay progress and cancellation.
 constexpr int kWordsPerLaunch = 256;
@@ -29,6 +29,7 @@ double ListGrowth::add_column(int column, double random_share) {
   const int rows = build_.grid.rows();
   const bool out_of_rows = rows >= build_.max_rows || build_.max_rows < build_.census.lower_bound;
   int decided = out_of_rows ? 0 : static_cast<int>(random_share * rows);
+  if (random_share > 0 && !shuffled_) shuffle_rows();
   fill_at_random(column, decided);
   // Whether the list is too long is settled first, so that the memory has no say in the rows.
   for (;;) {
@@ -62,6 +63,18 @@ std::size_t ListGrowth::affordable(std::size_t wanted) const {
   const double other = build_.grid_bytes() + Grid::plane_bytes(build_.problem.layout, rows);
   const double left = build_.monitor.memory(other + each * static_cast<double>(wanted)) - other;
   return static_cast<std::size_t>(std::clamp(left / each, 0.0, static_cast<double>(wanted)));
+}
+
+/// The first rows come one value after another, so a share of them would leave a long list. Later
+/// rows stay last: they have the free cells, and random values there cost 5 to 10% more rows.
+void ListGrowth::shuffle_rows() {
+  const Layout& layout = build_.problem.layout;
+  std::vector<Literal> cells = build_.grid.cells();
+  const auto first_rows = static_cast<std::size_t>(std::min<double>(build_.census.lower_bound, build_.grid.rows()));
+  shuffle_tuples(std::span(cells).first(first_rows * layout.columns()).subspan(build_.problem.required.size()), layout.columns(), build_.random);
+  build_.grid = Grid(layout);
+  build_.grid.add_rows(cells);
+  shuffled_ = true;
 }
 
 void ListGrowth::fill_at_random(int column, int rows) {

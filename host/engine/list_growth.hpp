@@ -17,6 +17,7 @@ class ListGrowth {
   double add_column(int column, double random_share);
 
  private:
+  void shuffle_rows();
   void fill_at_random(int column, int rows);
   void collect(int column, std::size_t room);
   int widen_by_scans(int column, int first_row);
@@ -27,6 +28,7 @@ class ListGrowth {
   Build& build_;
   kernels::Executor& executor_;
   MissingList list_;
+  bool shuffled_ = false;
   std::size_t room_ = 4096;
   std::vector<std::size_t> value_ends_;  ///< where each value's tuples end in the list
   kernels::Planes planes_{};

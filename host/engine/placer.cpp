@@ -23,11 +23,12 @@ void Placer::place(std::span<Literal> tuples) {
   const Literal anchor = tuples.front();
   row_limit_ = build_.max_rows;
   if (build_.max_rows < build_.census.lower_bound) {
-    // Rows are sure to run out, so each value gets its share, and no tuple has an advantage.
+    // Rows are sure to run out, so each value gets its share.
     const int rows = build_.grid.rows();
     row_limit_ = rows + (build_.max_rows - rows + layout_.end(column_) - anchor - 1) / (layout_.end(column_) - anchor);
-    shuffle_tuples(tuples, width, build_.random);
   }
+  // In sorted order, neighbours clash over the same cells, and the array ends about 1% longer.
+  shuffle_tuples(tuples, width, build_.random);
   gather_rows(anchor, tuples.size() / width);
   for (std::size_t index = 0; index * width < tuples.size(); ++index) {
     if (index % 4096 == 0) {

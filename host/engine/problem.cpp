@@ -8,8 +8,9 @@
 namespace tway {
 namespace {
 
-/// Large columns first, since they decide the size and make planes shrink fastest. Before them go
-/// columns that every tuple of some term includes: added last, such a column would find none of the
+/// Large columns first, since they decide the size and make planes shrink fastest; among equals,
+/// those in most rules, whose values are the rarest. Before them all go columns
+/// that every tuple of some term includes: added last, such a column would find none of the
 /// term's tuples prepared for.
 std::vector<Column> growth_order(const Model& model) {
   std::vector<int> urgency(model.column_count());
@@ -21,9 +22,13 @@ std::vector<Column> growth_order(const Model& model) {
       }
     }
   }
+  std::vector<int> rules(model.column_count());
+  for (const RuleList list(model); const Rule& rule : list.all()) {
+    for (const Column column : rule.columns) ++rules[column];
+  }
   const auto key = [&](Column column) {
     const bool hidden = column >= std::ssize(model.parameters);
-    return std::tuple(urgency[column], urgency[column] == 2 && hidden, model.value_count(column));
+    return std::tuple(urgency[column], urgency[column] == 2 && hidden, model.value_count(column), rules[column]);
   };
   std::vector<Column> order(model.column_count());
   std::iota(order.begin(), order.end(), 0);

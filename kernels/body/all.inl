@@ -1,8 +1,9 @@
 // Every kernel body, written once. A back end includes this inside its own namespace, below
 // tway::kernels, so that the code is compiled for its instruction set. There is no include guard.
 //
-// It first defines TWAY_KERNEL, TWAY_LAMBDA and TWAY_UNROLL, and later passes a team to
-// `run_program`. On a device every thread of the team runs the program; on the CPU one does.
+// It first defines TWAY_KERNEL, TWAY_HOT and TWAY_LAMBDA (both always inlined) and TWAY_UNROLL,
+// and later passes a team to `run_program`.
+// On a device every thread of the team runs the program; on the CPU one does.
 //
 // A team has these steps. Each waits for the whole team before and after, so that between steps all
 // threads read the same state and take the same branches.
@@ -15,6 +16,7 @@
 // A worker is a CPU thread with its vectors, or a warp. It has the operations of kernels/lane.hpp.
 
 // clang-format off
+#include "kernels/body/filter.inl"
 #include "kernels/body/scan.inl"
 #include "kernels/body/collect.inl"
 #include "kernels/body/score.inl"

@@ -14,44 +14,13 @@ struct ScanPart {
   [[nodiscard]] TWAY_KERNEL int count() const { return outer_count * inner_count; }
 };
 
-/// For `count` items from `first` on, against a vector of items: bit i of a lane is set if the pair
-/// may have no holder (or, with `kOnce`, one) among the first `32 * kHalves` packed rows.
-template <int kHalves, bool kOnce, class Lanes>
-TWAY_KERNEL typename Lanes::Vec rare_pairs(const Lanes& lanes, const Word* planes, int stride,
-                                           int vector, int first, int count) {
-  typename Lanes::Vec halves[kHalves + 1];
-  TWAY_UNROLL
-  for (int half = 0; half < kHalves; half += 2) {
-    lanes.split(planes + half / 2 * stride + vector, halves[half], halves[half + 1]);
-  }
-  auto rare = lanes.zero();
-  const auto test = [&](int item) TWAY_LAMBDA {
-    auto rows = lanes.both(halves[0], lanes.splat(planes + item, 0));
-    TWAY_UNROLL
-    for (int half = 1; half < kHalves; ++half) {
-      // Two holders can land on one bit here. That only lets a pair through to the exact count.
-      const auto item_half = lanes.splat(planes + half / 2 * stride + item, half % 2);
-      rows = lanes.either(rows, lanes.both(halves[half], item_half));
-    }
-    rare = lanes.shift_in_if_zero(rare, kOnce ? lanes.drop_lowest_bit(rows) : rows);
-  };
-  int item = first + count;
-  for (; item >= first + 4; item -= 4) {
-    test(item - 1);
-    test(item - 2);
-    test(item - 3);
-    test(item - 4);
-  }
-  while (item > first) test(--item);
-  return rare;
-}
-
 template <class Worker, class Sink>
 class Scanner {
  public:
   TWAY_KERNEL Scanner(const Worker& worker, const Scan& scan, Sink& sink)
       : worker_(worker), scan_(scan), sink_(sink) {
     const ScanSpace& space = scan.space;
+    level_size_ = space.level_size();
     levels_ = space.words + worker.index() * space.words_each() + kMaxLanes;
     partners_ = space.ints + worker.index() * space.ints_each() + kMaxLanes;
     literal_ = partners_ + space.items;
@@ -87,6 +56,8 @@ class Scanner {
   // How many holders a pair should have, on average, among the rows of the filter. Letting a pair
   // through costs about as much as 200 tests, so fewer than one in 200 should pass by chance.
   static constexpr int kExpectedHolders = Sink::kWantsOnce ? 8 : 6;
+  // With few items left, packing again costs more than a longer filter on the level above.
+  static constexpr int kFewItems = 24, kMostUnpackedHalves = 10;
 
   /// The array's own planes.
   struct Root {
@@ -111,7 +82,7 @@ class Scanner {
     return {scan_.planes, literal_, words_for(scan_.rows)};
   }
   [[nodiscard]] TWAY_KERNEL Word* level_bits(int depth) const {
-    return levels_ + (depth - 1) * scan_.space.level_size();
+    return levels_ + (depth - 1) * level_size_;
   }
   [[nodiscard]] TWAY_KERNEL Packed level(int depth) const {
     return {level_bits(depth), items_, words_[depth]};
@@ -119,9 +90,13 @@ class Scanner {
   [[nodiscard]] TWAY_KERNEL int first_after(int depth) const {
     return most(after_[pick_[depth]], low_[depth + 1]);
   }
+  [[nodiscard]] TWAY_KERNEL int size_of(int column) const {
+    return least(scan_.goal.columns.size(column), 64);
+  }
   /// The cells of a valid row exclude nothing, so only jobs over all values have to ask.
-  [[nodiscard]] TWAY_KERNEL bool excluded(int depth) const {
-    return all_values_ && scan_.masks.excludes_last(tuple_, depth);
+  [[nodiscard]] TWAY_HOT bool excluded(int depth) const {
+    return all_values_ && scan_.masks.excludes_any(tuple_[depth]) &&
+           scan_.masks.excludes_last(tuple_, depth);
   }
   /// Whether to go on below picks that no row holds.
   [[nodiscard]] TWAY_KERNEL bool enters_empty(int depth) const {
@@ -147,7 +122,7 @@ class Scanner {
   TWAY_KERNEL void list_items(const ScanJob& job) {
     const TermSpan term = scan_.goal.terms[job.term];
     literal_[0] = job.anchor;
-    after_[0] = 1;
+    after_[0] = size_[0] = 1;
     partners_[0] = low_[0] = high_[0] = 0;
     int items = 1;
     int depth = 1;
@@ -187,7 +162,7 @@ class Scanner {
       for (int item = begin; item < items; ++item) {
         partners_[item] = begin;
         after_[item] = items;
-        size_[item] = columns.size(column);
+        size_[item] = size_of(column);
       }
     }
     return items;
@@ -204,7 +179,7 @@ class Scanner {
       literal_[items] = cell;
       partners_[items] = items;
       after_[items] = items + 1;
-      size_[items++] = goal.columns.size(column);
+      size_[items++] = size_of(column);
     }
     return items;
   }
@@ -229,10 +204,11 @@ class Scanner {
           out[item] = compress(from.at(word, item));
         }
       } else {
+        const int spill = kWordBits - shift;
         for (int item = first; item < items; item += Worker::kThreads) {
           const Word bits = compress(from.at(word, item));
           out[item] |= bits << shift;
-          out[item + items] = bits >> (kWordBits - shift);
+          out[item + items] = bits >> spill;
         }
       }
       rows += count_bits(mask);
@@ -240,9 +216,36 @@ class Scanner {
     return rows;
   }
 
+  /// `pack` for one word of output, the usual case of the last level. Three words go in at a time.
+  template <class Level>
+  TWAY_KERNEL int pack_word(const Level from, int depth, int enough, Word* __restrict to) const {
+    const int items = items_;
+    int rows = 0;
+    worker_.sync();
+    for (int word = 0; word < from.words && rows < enough; word += 3) {
+      const Word earlier = rows == 0 ? 0 : ~Word{0};
+      int source[3];
+      int shift[3];
+      Word mask[3];
+      TWAY_UNROLL
+      for (int i = 0; i < 3; ++i) {
+        source[i] = least(word + i, from.words - 1);
+        mask[i] = word + i < from.words && rows < kWordBits ? from.at(source[i], pick_[depth]) : 0;
+        shift[i] = rows % kWordBits;
+        rows += count_bits(mask[i]);
+      }
+      const typename Worker::Compress a(mask[0]), b(mask[1]), c(mask[2]);
+      for (int item = first_after(depth) + worker_.thread(); item < items; item += Worker::kThreads) {
+        to[item] = (to[item] & earlier) | a(from.at(source[0], item)) << shift[0] |
+                   b(from.at(source[1], item)) << shift[1] | c(from.at(source[2], item)) << shift[2];
+      }
+    }
+    return rows;
+  }
+
   /// An item that the pick excludes has no holder, and would pass the filter with every partner.
   /// Giving it every row keeps it out.
-  TWAY_KERNEL void mute_excluded(int depth, int words, Word* to) const {
+  TWAY_HOT void mute_excluded(int depth, int words, Word* to) const {
     const Literal picked = tuple_[depth];
     if (!all_values_ || !scan_.masks.excludes_any(picked)) return;
     for (int item = first_after(depth) + worker_.thread(); item < items_;
@@ -286,11 +289,9 @@ class Scanner {
     }
   }
 
-  /// How many 32-row halves the filter should use on a pair of items, out of those that there are.
-  [[nodiscard]] TWAY_KERNEL int filter_halves(int a, int b, int limit) const {
-    const int rows = kExpectedHolders * least(size_[a], 64) * least(size_[b], 64);
-    const int halves = least((rows + 31) / 32, limit);
-    return halves <= 4 ? halves : halves <= 8 ? (halves + 1) & ~1 : (halves + 3) & ~3;
+  /// How many 32-row halves the filter wants for two items, with rows thinned out `thinning` times.
+  [[nodiscard]] TWAY_HOT int halves_for(int a, int b, int thinning) const {
+    return (kExpectedHolders * size_[a] * size_[b] * thinning + 31) >> 5;
   }
 
   /// The last two picks, below the pick at `depth`. Takes every `share_count`th vector of them.
@@ -299,29 +300,45 @@ class Scanner {
     const int first = first_after(depth);
     if (first >= high_[depth + 1]) return;
     const int lowest = most(after_[first], low_[depth + 2]);
-    const int wanted_halves = filter_halves(first, lowest, 2 * kFilterWords);
-    Word* leaf = worker_.fast_words(kMaxLanes + ((wanted_halves + 1) / 2 + 1) * items_);
-    leaf = leaf != nullptr ? leaf + kMaxLanes : level_bits(depth + 1);
-
-    const int rows = pack(parent, depth, 32 * wanted_halves, leaf);
-    if (rows == 0 && !enters_empty(depth)) return;
-    const int limit = least(wanted_halves, most((rows + 31) / 32, 1));
-    const int words = (filter_halves(first, lowest, limit) + 1) / 2;
-    for (int word = words_for(rows); word < words; ++word) {
-      for (int item = first + worker_.thread(); item < items_; item += Worker::kThreads) {
-        leaf[word * items_ + item] = 0;
-      }
+    Leaf leaf{level_bits(most(depth, 1)), items_, parent.words, pick_[depth]};
+    int thinning = size_[leaf.pick];
+    int rows = parent.words * kWordBits;
+    if (depth > 0 && items_ - first <= kFewItems &&
+        least(halves_for(first, lowest, thinning), 2 * parent.words) <= kMostUnpackedHalves) {
+      if (all_values_ && !scan_.masks.allows_last(tuple_, depth)) return;
+    } else {
+      const int words = least((halves_for(first, lowest, 1) + 1) / 2, int{kFilterWords});
+      Word* bits = worker_.fast_words(2 * kMaxLanes + 2 * words * items_);
+      bits = bits != nullptr ? bits + kMaxLanes : level_bits(depth + 1);
+      const int enough = Sink::kWantsOnce || halves_for(first, lowest, 1) > 1 ? kWordBits : 32;
+      rows = least(words == 1 ? pack_word(parent, depth, enough, bits)
+                              : pack(parent, depth, words * kWordBits, bits),
+                   words * kWordBits);
+      if (rows == 0 && !enters_empty(depth)) return;
+      leaf = {bits, items_, words_for(rows), -1};
+      thinning = 1;
+      mute_excluded(depth, leaf.words, bits);
+      worker_.sync();
     }
-    mute_excluded(depth, words, leaf);
-    worker_.sync();
+    const int most_halves = most((rows + 31) >> 5, 1);
+    const bool has_bulk = leaf.pick < 0 && rows >= (Sink::kWantsOnce ? 56 : 24);
 
     // Vectors are laid from the end, so that the partial one has the fewest partners.
     const int width = worker_.width();
     for (int end = items_ - share * width; end > lowest; end -= share_count * width) {
       const int vector = end - width;
-      for (int item = first, last = partners_[end - 1]; item < last; item += 32) {
-        const int halves = filter_halves(item, most(vector, lowest), limit);
-        const auto rare = filter(halves, leaf, vector, item, least(32, last - item));
+      const int sparsest = most(vector, lowest);
+      const int last = partners_[end - 1];
+      // Two values of one column never meet, so the quick look stops short of such pairs.
+      const int bulk_end = !has_bulk || size_[sparsest] > 2 ? 0 : all_values_ ? partners_[sparsest] : last + 3;
+      for (int item = first, count = 0; item < last; item += count) {
+        count = least(32, last - item);
+        if (item + 4 <= bulk_end && size_[item] <= 2) {
+          count = least(32, (bulk_end - item) & ~3);
+          if (all_common<Sink::kWantsOnce>(worker_, leaf.bits, vector, item, count)) continue;
+        }
+        const int halves = least(halves_for(item, sparsest, thinning), most_halves);
+        const auto rare = rare_pairs<Sink::kWantsOnce>(worker_, halves, leaf, vector, item, count);
         worker_.for_each_lane(worker_.keep_below(rare, partners_ + vector, item),
                               [&](int lane, std::uint32_t bits) TWAY_LAMBDA {
                                 for (; bits != 0; bits &= bits - 1) {
@@ -329,28 +346,6 @@ class Scanner {
                                 }
                               });
       }
-    }
-  }
-
-  TWAY_KERNEL typename Worker::Vec filter(int halves, const Word* leaf, int vector, int first,
-                                          int count) const {
-    constexpr bool kOnce = Sink::kWantsOnce;
-    if (halves == 1) return rare_pairs<1, kOnce>(worker_, leaf, items_, vector, first, count);
-    switch (halves) {
-      case 2:
-        return rare_pairs<2, kOnce>(worker_, leaf, items_, vector, first, count);
-      case 3:
-        return rare_pairs<3, kOnce>(worker_, leaf, items_, vector, first, count);
-      case 4:
-        return rare_pairs<4, kOnce>(worker_, leaf, items_, vector, first, count);
-      case 6:
-        return rare_pairs<6, kOnce>(worker_, leaf, items_, vector, first, count);
-      case 8:
-        return rare_pairs<8, kOnce>(worker_, leaf, items_, vector, first, count);
-      case 12:
-        return rare_pairs<12, kOnce>(worker_, leaf, items_, vector, first, count);
-      default:
-        return rare_pairs<16, kOnce>(worker_, leaf, items_, vector, first, count);
     }
   }
 
@@ -419,6 +414,7 @@ class Scanner {
   // Shared by the worker's threads. For each item: its literal, the first item of the next column,
   // and its column's size.
   Word* levels_;
+  std::size_t level_size_;
   int *partners_, *literal_, *after_, *size_, *low_, *high_;
   // This thread's own, for each depth.
   Literal* tuple_;

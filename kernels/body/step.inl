@@ -71,8 +71,8 @@ TWAY_KERNEL void plan_drop(Team& team, const Search& search) {
 
 /// The rows of a word that hold all of a tuple but the literal at `skip`.
 TWAY_KERNEL Word nearly_holding(const Word* planes, const Literal* tuple, int size, int skip) {
-  Word rows = planes[tuple[skip]] ^ ~Word{0};
-  for (int i = 0; i < size; ++i) rows &= i == skip ? ~Word{0} : planes[tuple[i]];
+  Word rows = ~planes[tuple[skip]];
+  for (int i = 0; i < size - 1; ++i) rows &= planes[tuple[i + (i >= skip ? 1 : 0)]];
   return rows;
 }
 

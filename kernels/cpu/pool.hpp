@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/cpu/sums.hpp"
 #include "kernels/programs.hpp"
 #include "kernels/search_state.hpp"
 

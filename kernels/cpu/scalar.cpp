@@ -3,6 +3,7 @@
 #include "kernels/lane.hpp"
 
 #define TWAY_KERNEL inline
+#define TWAY_HOT inline
 #define TWAY_LAMBDA
 #define TWAY_UNROLL
 

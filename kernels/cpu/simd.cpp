@@ -14,6 +14,7 @@
 #include <hwy/highway.h>
 
 #define TWAY_KERNEL inline
+#define TWAY_HOT inline __attribute__((always_inline))
 #define TWAY_LAMBDA __attribute__((always_inline))
 #define TWAY_UNROLL _Pragma("GCC unroll 16")
 
@@ -41,6 +42,8 @@ class CpuLanes {
   static HWY_INLINE Vec zero() { return hn::Zero(Tag()); }
   static HWY_INLINE Vec both(Vec a, Vec b) { return hn::And(a, b); }
   static HWY_INLINE Vec either(Vec a, Vec b) { return hn::Or(a, b); }
+  static HWY_INLINE Vec lesser(Vec a, Vec b) { return hn::Min(a, b); }
+  static HWY_INLINE bool none_zero(Vec a) { return hn::AllFalse(Tag(), hn::Eq(a, zero())); }
   static HWY_INLINE Vec drop_lowest_bit(Vec a) { return hn::And(a, hn::Sub(a, hn::Set(Tag(), 1))); }
   static HWY_INLINE Vec shift_in_if_zero(Vec bits, Vec a) {
     return hn::Sub(hn::Add(bits, bits), hn::VecFromMask(Tag(), hn::Eq(a, zero())));

@@ -22,21 +22,13 @@ class CpuWorker : public CpuLanes {
   TaskQueue& queue_;
 };
 
-class CpuTeam {
+class CpuTeam : public CpuSums {
  public:
   using Lanes = CpuLanes;
   static constexpr int kReserve = kMaxReserve;
 
   explicit CpuTeam(Pool& pool) : pool_(pool) {}
 
-  template <class T>
-  static TWAY_KERNEL void add(T* sum, T amount) {
-    *sum += amount;
-  }
-  template <class T>
-  static TWAY_KERNEL T claim(T* counter, T amount) {
-    return std::atomic_ref(*counter).fetch_add(amount, std::memory_order_relaxed);
-  }
   static constexpr int stripes() { return 1; }
 
   /// Enough tasks to poll often, and, when they are shared, to finish together.
