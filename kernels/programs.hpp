@@ -64,7 +64,7 @@ struct CollectCounts {
 };
 
 /// The most list places that a worker takes at a time.
-inline constexpr int kMaxReserve = 64;
+inline constexpr int kMaxReserve = 256;
 
 /// Lists the missing tuples, anchor first and in no fixed order. Adds to `counts`.
 struct Collect {
@@ -94,7 +94,7 @@ struct Score {
 };
 
 /// Tuples go to the score kernel in chunks of this many.
-inline constexpr int kChunkTuples = 2048;
+inline constexpr int kChunkTuples = 1024;
 
 /// A stretch of a list whose tuples share their anchor.
 struct Chunk {

@@ -84,6 +84,7 @@ struct Goal {
 struct MaskSpan {
   std::size_t at;
   int first_word, words;
+  bool in_long_tuple;  ///< whether the literal is in a forbidden tuple of three or more
 };
 
 /// A node of a trie in depth-first order. A node with no child ends a forbidden tuple.
@@ -123,11 +124,9 @@ struct Masks {
   [[nodiscard]] TWAY_SHARED bool allows(Literal literal, const Held& held) const {
     for (int node = trie_begin[literal], end = trie_begin[literal + 1]; node < end;) {
       const TrieNode at = trie[node];
-      if (at.literal != literal && !held(at.literal)) {
-        node = at.skip;
-      } else if (at.skip == ++node) {
-        return false;
-      }
+      const bool enters = at.literal == literal || held(at.literal);
+      if (enters && at.skip == node + 1) return false;
+      node = enters ? node + 1 : at.skip;
     }
     return true;
   }
@@ -140,7 +139,7 @@ struct Masks {
 
   /// Whether `tuple[last]` makes no forbidden tuple of three or more with the literals before it.
   [[nodiscard]] TWAY_SHARED bool allows_last(const Literal* tuple, int last) const {
-    return last < 2 || allows(tuple[last], [&](Literal other) {
+    return last < 2 || !spans[tuple[last]].in_long_tuple || allows(tuple[last], [&](Literal other) {
              bool held = false;
              for (int i = 0; i < last; ++i) held |= tuple[i] == other;
              return held;

@@ -58,7 +58,10 @@ MaskTables::MaskTables(int literals, std::span<const Tuple> forbidden,
   std::vector<std::vector<const Tuple*>> holding(literals);
   for (const Tuple& tuple : forbidden) {
     if (tuple.size() > kLongestTuple) continue;
-    for (const Literal literal : tuple) holding[literal].push_back(&tuple);
+    for (const Literal literal : tuple) {
+      holding[literal].push_back(&tuple);
+      spans[literal].in_long_tuple |= tuple.size() > 2;
+    }
   }
   std::vector<Tuple> paths;
   for (Literal literal = 0; literal < literals; ++literal) {

@@ -1,6 +1,5 @@
 // Growth by columns: picks a table or a list for each.
 #include <algorithm>
-#include <cstdlib>
 
 #include "engine/build.hpp"
 #include "engine/list_growth.hpp"
@@ -10,11 +9,11 @@
 namespace tway {
 namespace {
 
-double knob(const char* name, double value) { const char* text = std::getenv(name); return text ? std::atof(text) : value; }
-const double kRandomShare = knob("SHARE", 0.4);
-// A table gives slightly fewer rows, so it is used while it costs less than this, in nanoseconds.
-const double kCheapTable = knob("CHEAP", 200'000);
-const double kBias = knob("BIAS", 1.0);
+// A tenth more halves the time on wide models, for about 1% more rows.
+constexpr double kRandomShare = 0.4;
+// A table gives a few per cent fewer rows, so it is used while it costs less than this many
+// nanoseconds, or this many times as much as a list.
+constexpr double kCheapTable = 400'000, kTableWorth = 1.6;
 constexpr double kLargestTable = 500e6;
 
 struct Plan {
@@ -32,7 +31,7 @@ Plan plan_column(const Problem& problem, const ColumnLoad& load, int column, dou
   const double step = 1 + kRandomShare * rows / spread / 4;
   const double listed = load.tuples / (step * step * step * step);
   const double by_list = load.scan_cost + listed * (25 + spread / 25);
-  const bool table = bytes <= kLargestTable && by_table <= std::max(kBias * by_list, kCheapTable);
+  const bool table = bytes <= kLargestTable && by_table <= std::max(kTableWorth * by_list, kCheapTable);
   return {.by_table = table, .cost = table ? by_table : by_list};
 }
 
@@ -58,7 +57,6 @@ void grow_by_columns(Build& build) {
     tuples_done += load.tuples;
     const double bytes = build.grid_bytes() + table_bytes(problem, load, column);
     const bool by_table = plan_column(problem, load, column, build.grid.rows()).by_table;
-    if (getenv("TRACE")) fprintf(stderr, "col %d rows %d table %d cost %.4f at %.4f\n", column, build.grid.rows(), by_table, plan_column(problem, load, column, build.grid.rows()).cost / 1e9, build.monitor.seconds());
     if (!problem.constraints.closed() || (by_table && build.monitor.fits(bytes))) {
       build.monitor.require(bytes, "the table of tuples");
       add_column_by_table(build, column);

@@ -11,10 +11,10 @@ using kernels::kWordBits;
 namespace {
 
 // A longer list leaves the caches, and is not worth the few rows that it saves.
-const std::size_t kLongestList = getenv("LONG") ? atoi(getenv("LONG")) : 2'000'000;
+constexpr std::size_t kLongestList = 2'000'000;
 constexpr std::size_t kLongestSample = 500'000;
 // Words of the grid that choose in one launch. More would delay progress and cancellation.
-constexpr int kWordsPerLaunch = 256;
+constexpr int kWordsPerLaunch = 64;
 
 double bytes_per_tuple(int width) {
   return width * sizeof(Literal) + sizeof(std::uint16_t) + 2.25 * sizeof(kernels::Word);
@@ -29,7 +29,8 @@ double ListGrowth::add_column(int column, double random_share) {
   const int rows = build_.grid.rows();
   const bool out_of_rows = rows >= build_.max_rows || build_.max_rows < build_.census.lower_bound;
   int decided = out_of_rows ? 0 : static_cast<int>(random_share * rows);
-  if (random_share > 0 && !shuffled_) shuffle_rows();
+  if (random_share > 0 && !shuffled_ && rows - rows_before_ <= rows / 300) shuffle_rows();
+  rows_before_ = rows;
   fill_at_random(column, decided);
   // Whether the list is too long is settled first, so that the memory has no say in the rows.
   for (;;) {
@@ -65,13 +66,13 @@ std::size_t ListGrowth::affordable(std::size_t wanted) const {
   return static_cast<std::size_t>(std::clamp(left / each, 0.0, static_cast<double>(wanted)));
 }
 
-/// The first rows come one value after another, so a share of them would leave a long list. Later
-/// rows stay last: they have the free cells, and random values there cost 5 to 10% more rows.
+/// Early rows have much in common, and lack the rare tuples that later rows were added for, so as
+/// the random ones they leave a long list. But late rows have the free cells, and giving those
+/// random values costs 5 to 10% more rows while the array is still growing fast.
 void ListGrowth::shuffle_rows() {
   const Layout& layout = build_.problem.layout;
   std::vector<Literal> cells = build_.grid.cells();
-  const auto first_rows = static_cast<std::size_t>(std::min<double>(build_.census.lower_bound, build_.grid.rows()));
-  shuffle_tuples(std::span(cells).first(first_rows * layout.columns()).subspan(build_.problem.required.size()), layout.columns(), build_.random);
+  shuffle_tuples(std::span(cells).subspan(build_.problem.required.size()), layout.columns(), build_.random);
   build_.grid = Grid(layout);
   build_.grid.add_rows(cells);
   shuffled_ = true;
@@ -88,7 +89,9 @@ void ListGrowth::fill_at_random(int column, int rows) {
 
 void ListGrowth::collect(int column, std::size_t room) {
   const Layout& layout = build_.problem.layout;
-  const double cost = build_.census.columns[column].scan_cost / layout.size(column);
+  // The list should be about as long as the last, and listing a tuple takes some 30 nanoseconds.
+  const double listing = 30.0 * static_cast<double>(list_.missing());
+  const double cost = (build_.census.columns[column].scan_cost + listing) / layout.size(column);
   planes_ = build_.workspace.load_planes(build_.grid);
   list_.reset(room, layout.size(column));
   value_ends_.clear();

@@ -28,6 +28,7 @@ class ListGrowth {
   Build& build_;
   kernels::Executor& executor_;
   MissingList list_;
+  int rows_before_ = 0;  ///< at the start of the last column
   bool shuffled_ = false;
   std::size_t room_ = 4096;
   std::vector<std::size_t> value_ends_;  ///< where each value's tuples end in the list

@@ -172,7 +172,7 @@ TWAY_KERNEL void run_program(Team& team, const Widen& widen) {
     team.each(values, [&](int value) {
       widen.values[value].words = widen.values[value].left = widen.gains[value] = 0;
     });
-    team.spread(widen.chunk_count, left * (2 + widen.width / 2), [&](Count chunk) {
+    team.spread(widen.chunk_count, left * (4 + widen.width), [&](Count chunk) {
       advance_chunk<Team>(widen, static_cast<int>(chunk), word, word == widen.first_word);
     });
     if (word > widen.last_word) return;

@@ -4,18 +4,89 @@
 #include <tbb/task_group.h>
 
 #include <algorithm>
+#include <chrono>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include <hwy/cache_control.h>
 
 namespace tway::kernels {
 namespace {
 
-// Waking a second thread and waiting for it takes a few microseconds.
-constexpr Cost kCostPerWorker = 10'000;
+// Handing work to another core and reading its results takes a few microseconds.
+constexpr Cost kCostPerWorker = 6'000;
+constexpr std::chrono::microseconds kLinger(200);
 
 }  // namespace
 
-struct Pool::Arena {
-  explicit Arena(int threads) : arena(threads) {}
-  tbb::task_arena arena;
+/// Runs often come microseconds apart, which is about what TBB takes to start a task. So a helper
+/// is one TBB task that serves run after run, and ends when none has come for a while. No run waits
+/// for a helper to turn up: the caller does what nobody has taken.
+class Pool::Helpers {
+ public:
+  explicit Helpers(int threads) : arena_(threads) {}
+  Helpers(const Helpers&) = delete;
+  Helpers& operator=(const Helpers&) = delete;
+
+  ~Helpers() {
+    closing_ = true;
+    arena_.execute([&] { group_.wait(); });
+  }
+
+  void run(int workers, const std::function<void(int)>& work) {
+    work_ = &work;
+    unfinished_ = workers;
+    unclaimed_ = workers - 1;
+    for (int awake = awake_; awake < workers - 1; ++awake) {
+      ++awake_;
+      arena_.enqueue(group_.defer([this] { serve(); }));
+    }
+    perform(0);
+    while (take_one()) {
+    }
+    for (int spins = 0; unfinished_ != 0; ++spins) {
+      spins < 1000 ? hwy::Pause() : std::this_thread::yield();
+    }
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+
+ private:
+  void serve() {
+    using Clock = std::chrono::steady_clock;
+    for (auto idle_since = Clock::now(); !closing_ && Clock::now() - idle_since < kLinger;) {
+      if (take_one()) idle_since = Clock::now();
+    }
+    --awake_;
+  }
+
+  bool take_one() {
+    for (int worker = unclaimed_; worker > 0;) {
+      if (!unclaimed_.compare_exchange_weak(worker, worker - 1)) continue;
+      perform(worker);
+      return true;
+    }
+    return false;
+  }
+
+  void perform(int worker) {
+    try {
+      (*work_)(worker);
+    } catch (...) {
+      const std::scoped_lock lock(failure_mutex_);
+      failure_ = std::current_exception();
+    }
+    --unfinished_;
+  }
+
+  tbb::task_arena arena_;
+  tbb::task_group group_;
+  const std::function<void(int)>* work_ = nullptr;
+  std::atomic<int> unclaimed_ = 0, unfinished_ = 0, awake_ = 0;
+  std::atomic<bool> closing_ = false;
+  std::mutex failure_mutex_;
+  std::exception_ptr failure_;
 };
 
 Pool::Pool(int threads, const std::function<void()>& poll) : threads_(threads), poll_(poll) {
@@ -31,12 +102,12 @@ int Pool::workers_for(Cost cost) const {
 }
 
 void Pool::run(int workers, const std::function<void(int)>& work) {
-  if (!arena_) arena_ = std::make_unique<Arena>(threads_);
-  arena_->arena.execute([&] {
-    tbb::task_group group;
-    for (int worker = 1; worker < workers; ++worker) group.run([&work, worker] { work(worker); });
-    group.run_and_wait([&] { work(0); });
-  });
+  if (workers == 1) {
+    work(0);
+    return;
+  }
+  if (!helpers_) helpers_ = std::make_unique<Helpers>(threads_);
+  helpers_->run(workers, work);
 }
 
 }  // namespace tway::kernels

@@ -31,27 +31,27 @@ class Pool {
   }
 
  private:
-  struct Arena;
+  class Helpers;
   int threads_;
   const std::function<void()>& poll_;
-  std::unique_ptr<Arena> arena_;
+  std::unique_ptr<Helpers> helpers_;
 };
 
 /// Hands out task numbers to the workers of one run. Worker 0 also polls, about every millisecond.
-class TaskQueue {
+class alignas(64) TaskQueue {
  public:
-  TaskQueue(const Pool& pool, Count tasks, Cost cost)
-      : pool_(pool), tasks_(tasks), poll_every_(tasks * 1'000'000 / (cost + 1) + 1) {}
+  TaskQueue(const Pool& pool, int tasks, Cost cost)
+      : pool_(pool), tasks_(tasks), poll_every_(tasks * Cost{1'000'000} / (cost + 1) + 1) {}
 
-  bool next(int worker, Count& task) {
+  bool next(int worker, int& task) {
     task = next_.fetch_add(1, std::memory_order_relaxed);
     if (task >= tasks_) return false;
-    if (worker == 0 && task >= polled_at_ + poll_every_) poll(task);
+    if (worker == 0 && static_cast<Cost>(task - polled_at_) >= poll_every_) poll(task);
     return true;
   }
 
  private:
-  void poll(Count task) {
+  void poll(int task) {
     polled_at_ = task;
     try {
       pool_.poll();
@@ -62,8 +62,10 @@ class TaskQueue {
   }
 
   const Pool& pool_;
-  Count tasks_, poll_every_, polled_at_ = 0;
-  std::atomic<Count> next_ = 0;
+  int tasks_;
+  Cost poll_every_;
+  int polled_at_ = 0;
+  std::atomic<int> next_ = 0;
 };
 
 struct CpuKernels {

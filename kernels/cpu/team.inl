@@ -10,12 +10,7 @@ class CpuWorker : public CpuLanes {
   static void sync() {}
   static Word* fast_words(int /*count*/) { return nullptr; }
 
-  bool next(int& task) const {
-    Count number = 0;
-    const bool found = queue_.next(index_, number);
-    task = static_cast<int>(number);
-    return found;
-  }
+  bool next(int& task) const { return queue_.next(index_, task); }
 
  private:
   int index_;
@@ -48,28 +43,32 @@ class CpuTeam : public CpuSums {
     for (int i = 0; i < count; ++i) f(i);
   }
 
+  /// A task goes to the same worker each time, whose cache still has its data.
   template <class F>
   void spread(Count count, Cost cost, const F& f) {
-    TaskQueue queue(pool_, count, cost);
-    share(count, cost, [&](int worker) {
-      for (Count task = 0; queue.next(worker, task);) f(task);
+    const int workers = workers_for(count, cost);
+    share(workers, [&](int worker) {
+      for (Count task = worker; task < count; task += workers) f(task);
     });
   }
 
   template <class F>
   void workers(int tasks, Cost cost, int max_workers, const F& f) {
     TaskQueue queue(pool_, tasks, cost);
-    share(least(tasks, max_workers), cost, [&](int index) {
+    share(workers_for(least(tasks, max_workers), cost), [&](int index) {
       const CpuWorker worker(index, queue);
       f(worker);
     });
   }
 
  private:
+  [[nodiscard]] int workers_for(Count tasks, Cost cost) const {
+    return static_cast<int>(least<Count>(pool_.workers_for(cost), most<Count>(tasks, 1)));
+  }
+
   template <class F>
-  void share(Count max_workers, Cost cost, const F& f) {
-    const auto count = static_cast<int>(least<Count>(pool_.workers_for(cost), max_workers));
-    if (count <= 1) {
+  void share(int count, const F& f) {
+    if (count == 1) {
       f(0);
     } else {
       pool_.run(count, std::cref(f));
