@@ -7,3 +7,6 @@ foreach(source IN LISTS sources)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE tway::tway tway_kernels benchmark::benchmark_main)
 endforeach()
+
+add_executable(gpu_ratios gpu/ratios.cpp)
+target_link_libraries(gpu_ratios PRIVATE tway::tway tway_kernels fmt::fmt)

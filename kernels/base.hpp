@@ -83,12 +83,9 @@ class Random {
 
 /// Tells the tuples of a goal apart, whatever the order of their literals.
 TWAY_SHARED Word tuple_key(int term, const Literal* tuple, int size) {
-  Word key = static_cast<Word>(term) << 32;
-  for (int i = 0; i < size; ++i) {
-    const Word spread = static_cast<Word>(tuple[i] + 1) * 0x9e3779b97f4a7c15;
-    key += spread * (spread >> 29);
-  }
-  return scramble(key) | 1;
+  Word key = scramble(~static_cast<Word>(term));
+  for (int i = 0; i < size; ++i) key += scramble(tuple[i] + 1);
+  return key | 1;
 }
 
 }  // namespace tway::kernels

@@ -32,6 +32,7 @@ class Executor {
   [[nodiscard]] virtual bool on_host() const = 0;
   /// How many workers are worth having for a scan of this cost.
   [[nodiscard]] virtual int workers_for(Cost cost) const = 0;
+  [[nodiscard]] virtual int workers_per_batched_search() const = 0;
   [[nodiscard]] virtual int threads_per_worker() const = 0;
 
   /// Uninitialised, and aligned to a cache line. Throws `std::bad_alloc`.
@@ -43,10 +44,11 @@ class Executor {
 
   virtual void run(const Collect& collect) = 0;
   virtual void run(const Sweep& sweep) = 0;
+  virtual void run(const Tally& tally) = 0;
   virtual void run(const Score& score) = 0;
   virtual void run(const Widen& widen) = 0;
   virtual void run(const Search& search) = 0;
-  /// Runs many searches side by side, each on one core or one block. `searches` is in host memory.
+  /// On a GPU, runs these side by side, one in each block. `searches` is in host memory.
   virtual void run(std::span<const Search> searches) = 0;
 
   /// Copies a list to the host in the order of `tuple_before`, without its `kFree` tuples.
@@ -69,6 +71,13 @@ std::unique_ptr<Executor> make_cpu_executor(int threads, const std::string& simd
 
 /// Throws `DeviceError`, with the reason, if there is no GPU to use.
 std::unique_ptr<Executor> make_cuda_executor();
+
+struct GpuFacts {
+  std::string name;
+  double integer_ops_per_second;  ///< at its highest clock rate
+};
+/// Throws `DeviceError` if there is no GPU to use.
+GpuFacts gpu_facts();
 
 /// An array in an executor's memory.
 template <class T>

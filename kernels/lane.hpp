@@ -93,6 +93,8 @@ class ThreadLanes {
     if (bits != 0) visit(thread(), bits);
   }
 
+  /// In the lanes that this thread holds.
+  static TWAY_SHARED int count_bits(Vec bits) { return kernels::count_bits(bits); }
   static TWAY_SHARED int nth_bit(Word word, int n) { return portable_nth_bit(word, n); }
 
   /// Swaps the bits of `b` that `low_bits` selects with those `kShift` higher in `a`.

@@ -15,7 +15,9 @@ using Count = unsigned long long;
 struct ScanJob {
   int term, factor;
   Literal anchor;
-  int sign;  ///< in an edit: 1 if the row takes these tuples up, -1 if it gives them up
+  /// In an edit: 1 if the row takes these tuples up, -1 if it gives them up. In a tally: where
+  /// their count goes.
+  int tag;
   const Literal* row;
   const Literal* other;
 };
@@ -42,7 +44,7 @@ struct ScanSpace {
   [[nodiscard]] TWAY_SHARED std::size_t words_each() const { return levels * level_size(); }
   [[nodiscard]] TWAY_SHARED std::size_t ints_each() const {
     // Two spare cache lines keep the workers' slices apart.
-    return kMaxLanes + 4 * static_cast<std::size_t>(items) + (2 + 3 * threads) * width + 32;
+    return kMaxLanes + 4 * static_cast<std::size_t>(items) + 5 * threads * width + 32;
   }
 };
 
@@ -81,6 +83,13 @@ struct Sweep {
   Scan scan;
   std::uint32_t* loss;
   std::size_t loss_stride, shard_stride;
+};
+
+/// Adds the number of missing tuples of each job, which has a row, to `counts[job.tag]`. This is
+/// how rows are scored while too many tuples are missing to list.
+struct Tally {
+  Scan scan;
+  Count* counts;
 };
 
 /// For each of a batch of rows, adds the number of listed tuples that it holds to `scores`.

@@ -186,7 +186,7 @@ struct Search {
 template <class Sums>
 class Bookkeeper {
  public:
-  static constexpr bool kWantsNone = true, kWantsOnce = true;
+  static constexpr bool kWantsNone = true, kWantsOnce = true, kCounts = false;
 
   TWAY_SHARED Bookkeeper(const Search& search, int shard)
       : search_(search),
@@ -196,19 +196,22 @@ class Bookkeeper {
 
   /// No row but the edited one holds the tuple.
   TWAY_SHARED void none(const ScanJob& job, const Literal* tuple, int size) const {
-    const int weight = charge(job, tuple, size, row_, job.sign);
-    if (job.sign > 0) return;
+    const int weight = charge(job, tuple, size, row_, job.tag);
+    if (job.tag > 0) return;
     int* gap = search_.fresh_gaps[Sums::claim(&search_.counters->fresh_gaps, 1)];
     gap[Records::kTerm] = job.term;
     gap[Records::kWeight] = weight;
+    // In rising order, so that the record does not depend on what found the tuple.
     for (int i = 0; i < search_.goal.width; ++i) {
-      gap[Records::kTuple + i] = i < size ? tuple[i] : search_.goal.padding;
+      int place = i < size ? 0 : i;
+      for (int j = 0; i < size && j < size; ++j) place += tuple[j] < tuple[i] ? 1 : 0;
+      gap[Records::kTuple + place] = i < size ? tuple[i] : search_.goal.padding;
     }
   }
 
   /// One other row holds it.
   TWAY_SHARED void once(const ScanJob& job, const Literal* tuple, int size, int row) const {
-    charge(job, tuple, size, row, -job.sign);
+    charge(job, tuple, size, row, -job.tag);
   }
 
  private:

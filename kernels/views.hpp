@@ -55,6 +55,7 @@ struct FactorSpan {
 struct TermSpan {
   int begin, end;  ///< factors, the widest last
   int strength;
+  bool overlaps;   ///< whether an earlier term may have some of its tuples
   Cost cell_cost;  ///< of going through a row's tuples that include one cell
 };
 
@@ -70,13 +71,38 @@ struct Goal {
   const Member* members;
   const std::uint8_t* wanted;
   const int* uses_begin;  ///< for each column, and one past the last
-  const Use* uses;
+  const Use* uses;        ///< by rising term within a column
   int width;        ///< the greatest strength; lists pad shorter tuples to it
   Literal padding;  ///< held by every row
 
   [[nodiscard]] TWAY_SHARED bool wants(int member, Literal literal) const {
     const Member& at = members[member];
     return wanted[at.wanted + (literal - columns.first[at.column])] != 0;
+  }
+
+  /// Whether an earlier term has this tuple of `term` too. It counts only for the first.
+  [[nodiscard]] TWAY_SHARED bool is_repeat(int term, const Literal* tuple) const {
+    if (!terms[term].overlaps) return false;
+    const int column = columns.of[tuple[0]];
+    for (int at = uses_begin[column]; uses[at].term < term; ++at) {
+      const TermSpan& earlier = terms[uses[at].term];
+      bool has_it = earlier.strength == terms[term].strength;
+      for (int factor = earlier.begin; has_it && factor < earlier.end; ++factor) {
+        int picks = 0;
+        for (int i = 0; i < earlier.strength; ++i) picks += offers(factor, tuple[i]) ? 1 : 0;
+        has_it = picks == factors[factor].picks;
+      }
+      if (has_it) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] TWAY_SHARED bool offers(int factor, Literal literal) const {
+    const int column = columns.of[literal];
+    for (int at = uses_begin[column]; at < uses_begin[column + 1]; ++at) {
+      if (uses[at].factor == factor) return wants(uses[at].member, literal);
+    }
+    return false;
   }
 };
 
@@ -103,6 +129,11 @@ struct Masks {
 
   [[nodiscard]] TWAY_SHARED bool excludes_any(Literal literal) const {
     return spans[literal].words != 0;
+  }
+
+  /// Whether the literal is in a forbidden tuple with others.
+  [[nodiscard]] TWAY_SHARED bool mentions(Literal literal) const {
+    return excludes_any(literal) || spans[literal].in_long_tuple;
   }
 
   [[nodiscard]] TWAY_SHARED bool excludes(Literal a, Literal b) const {

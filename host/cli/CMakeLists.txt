@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(tway
   arguments.cpp
+  checkpoint_file.cpp
   console.cpp
   generate.cpp
   generation.cpp

@@ -32,6 +32,7 @@ struct Arguments {
   std::string output = "-";
   std::optional<ArrayFormat> format;
   std::optional<std::string> stats;
+  std::optional<std::string> checkpoint;
 
   [[nodiscard]] double seconds_since_start() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

@@ -6,6 +6,7 @@
 #include <optional>
 #include <ostream>
 
+#include "cli/checkpoint_file.hpp"
 #include "cli/console.hpp"
 #include "cli/output_file.hpp"
 #include "cli/progress_bar.hpp"
@@ -23,20 +24,20 @@ void protect(const std::string& path, const char* role, const OutputFile& from,
               fmt::format("{} would overwrite {}, '{}'", option, role, path));
 }
 
-// The array may replace the rows that it starts from, since it takes them over.
-void protect_files(const Arguments& arguments, const LoadedModel& job, const OutputFile& output,
-                   const std::optional<OutputFile>& stats) {
-  for (const std::string& file : job.files) protect(file, "the model", output, "--output");
-  if (!stats) return;
-  for (const std::string& file : job.files) protect(file, "the model", *stats, "--stats");
-  protect(arguments.output, "the output", *stats, "--stats");
-  protect(arguments.array, "the input array", *stats, "--stats");
-  protect(arguments.include.value_or(""), "the included rows", *stats, "--stats");
+// The array may replace the rows that it starts from, since it takes them over. Other files may not.
+void protect_inputs(const Arguments& arguments, const LoadedModel& job, const OutputFile& from,
+                    const char* option) {
+  for (const std::string& file : job.files) protect(file, "the model", from, option);
+  protect(arguments.output, "the output", from, option);
+  protect(arguments.array, "the input array", from, option);
+  protect(arguments.include.value_or(""), "the included rows", from, option);
 }
 
 // Times count from the start of the program, so they include reading the input.
-Result run_search(const Arguments& arguments, const std::function<Result(const Options&)>& search) {
+Result run_search(const Arguments& arguments, const std::optional<CheckpointFile>& checkpoint,
+                  const std::function<Result(const Options&)>& search) {
   Options options = arguments.options;
+  if (checkpoint) checkpoint->attach(options);
   options.cancel = &cancel_on_interrupt();
   ProgressBar bar;
   if (ProgressBar::available()) {
@@ -55,11 +56,18 @@ Result run_search(const Arguments& arguments, const std::function<Result(const O
 void search_and_write(const Arguments& arguments, const LoadedModel& job,
                       const std::function<Result(const Options&)>& search) {
   const OutputFile output(arguments.output);
+  for (const std::string& file : job.files) protect(file, "the model", output, "--output");
   std::optional<OutputFile> stats;
-  if (arguments.stats) stats.emplace(*arguments.stats);
-  protect_files(arguments, job, output, stats);
+  if (arguments.stats) protect_inputs(arguments, job, stats.emplace(*arguments.stats), "--stats");
+  std::optional<CheckpointFile> checkpoint;
+  if (arguments.checkpoint) {
+    const OutputFile& file = checkpoint.emplace(*arguments.checkpoint).file();
+    protect_inputs(arguments, job, file, "--checkpoint");
+    protect(arguments.stats.value_or(""), "the statistics", file, "--checkpoint");
+  }
 
-  const Result result = run_search(arguments, search);
+  const Result result = run_search(arguments, checkpoint, search);
+  if (result.stop == Result::Stop::kDeviceFailed) warn(result.device_error);
   const ArrayFormat format =
       arguments.format.value_or(array_format_of_file(arguments.output).value_or(ArrayFormat::kCsv));
   output.write([&](std::ostream& out) { write_array(out, job.model, result.rows, format); });

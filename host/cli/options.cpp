@@ -114,6 +114,12 @@ std::vector<OptionSpec> make_option_specs() {
        fmt::format("{} (default: by the output's extension, else csv)",
                    fmt::join(array_format_names(), ", ")),
        [](Arguments& to, Text text) { to.format = format_named(text); }},
+      {Scope::kSearch, "--checkpoint", "FILE",
+       "Save the run's state to this file now and then, and resume from it if it exists",
+       [](Arguments& to, Text text) { to.checkpoint = file_name(text); }},
+      {Scope::kSearch, "--checkpoint-every", "SECONDS",
+       fmt::format("How often to save it (default: {})", Options{}.checkpoint_seconds),
+       [](Arguments& to, Text text) { to.options.checkpoint_seconds = seconds_in(text); }},
       {Scope::kSearch, "--stats", "FILE", "Write the run's figures as JSON",
        [](Arguments& to, Text text) { to.stats = file_name(text); }},
   };

@@ -27,6 +27,8 @@ StopWords words_for(Result::Stop stop) {
       return {.key = "cancelled", .remark = "; interrupted"};
     case Result::Stop::kOutOfMemory:
       return {.key = "out_of_memory", .remark = "; too little memory to shrink further"};
+    case Result::Stop::kDeviceFailed:
+      return {.key = "device_failed", .remark = "; this is the best array from before the fault"};
   }
   return {.key = "unknown", .remark = ""};
 }

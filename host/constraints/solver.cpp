@@ -10,7 +10,8 @@
 namespace tway {
 namespace {
 
-constexpr int kSatisfiable = 10;
+constexpr int kUnknown = 0, kSatisfiable = 10;
+constexpr int kPreferringConflicts = 300, kNearRefusals = 8;
 // A predicate that must see whole rows rules out one row for each refusal, which can go on for ever.
 constexpr int kMaxRefusals = 20'000;
 
@@ -40,10 +41,7 @@ class Solver::Encoding : CaDiCaL::Terminator {
 
   bool solve(Literal* row, const Literal* preferred, std::span<const int> switches) {
     for (const int column : columns_) {
-      if (preferred == nullptr || preferred[column] == kFree) continue;
-      for (Literal literal = layout_.first(column); literal < layout_.end(column); ++literal) {
-        sat_.phase(literal == preferred[column] ? variable_[literal] : -variable_[literal]);
-      }
+      prefer(column, preferred == nullptr ? kFree : preferred[column]);
     }
     for (int refusals = 0; satisfiable(row, switches); ++refusals) {
       const Rule* refusing = ask_predicates(switches);
@@ -56,6 +54,11 @@ class Solver::Encoding : CaDiCaL::Terminator {
                     fmt::format("{} refused {} rows in search of one; let it take partial rows, or "
                                 "give it fewer columns",
                                 refusing->name(), refusals));
+      }
+      // Left alone, the solver would try the refused row's neighbours, which tend to share its fault.
+      for (const Column column : refusing->columns) {
+        const int position = layout_.position_of(column);
+        if (refusals >= kNearRefusals) prefer(position, layout_.first(position) + random_.below(layout_.size(position)));
       }
     }
     return false;
@@ -82,12 +85,32 @@ class Solver::Encoding : CaDiCaL::Terminator {
     return interruption_ != nullptr;
   }
 
-  bool satisfiable(const Literal* row, std::span<const int> switches) {
-    for (const int on : switches) sat_.assume(on);
-    for (const int column : columns_) {
-      if (row[column] != kFree) sat_.assume(variable_[row[column]]);
+  /// `kFree` leaves the column to the solver.
+  void prefer(int column, Literal preferred) {
+    for (Literal literal = layout_.first(column); literal < layout_.end(column); ++literal) {
+      if (preferred == kFree) {
+        sat_.unphase(variable_[literal]);
+      } else {
+        sat_.phase(literal == preferred ? variable_[literal] : -variable_[literal]);
+      }
     }
-    const int outcome = sat_.solve();
+  }
+
+  /// Preferences can lead into a hard corner, such as too many pigeons, so they get a limited try.
+  bool satisfiable(const Literal* row, std::span<const int> switches) {
+    const auto solve_within = [&](int conflicts) {
+      for (const int on : switches) sat_.assume(on);
+      for (const int column : columns_) {
+        if (row[column] != kFree) sat_.assume(variable_[row[column]]);
+      }
+      sat_.limit("conflicts", conflicts);
+      return sat_.solve();
+    };
+    int outcome = solve_within(kPreferringConflicts);
+    if (outcome == kUnknown && !interruption_) {
+      for (const int column : columns_) prefer(column, kFree);
+      outcome = solve_within(-1);
+    }
     if (interruption_) std::rethrow_exception(std::exchange(interruption_, nullptr));
     return outcome == kSatisfiable;
   }
@@ -178,6 +201,7 @@ class Solver::Encoding : CaDiCaL::Terminator {
   std::function<void()> poll_;
   std::exception_ptr interruption_;
   CaDiCaL::Solver sat_;
+  kernels::Random random_{0};
   int true_ = 1, variables_ = 1;
   std::vector<int> variable_;  ///< for each literal; 0 until a rule mentions its column
   std::vector<int> columns_;

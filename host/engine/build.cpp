@@ -10,7 +10,7 @@ void fill_free_cells(Build& build) {
   for (int index = 0; index < build.grid.rows(); ++index) {
     if (build.grid.first_free(index) == columns) continue;
     row.assign(build.grid.row(index), build.grid.row(index) + columns);
-    build.problem.constraints.complete(row.data(), nullptr, build.random);
+    build.problem.constraints.complete(row.data(), nullptr, build.state.random);
     for (int column = build.grid.first_free(index); column < columns; ++column) {
       build.grid.set(index, row[column]);
     }

@@ -1,9 +1,11 @@
 // What every way of building a first array works on.
 #pragma once
 
+#include <functional>
 #include <limits>
 
 #include "engine/census.hpp"
+#include "engine/checkpoint.hpp"
 #include "engine/grid.hpp"
 #include "engine/monitor.hpp"
 #include "engine/workspace.hpp"
@@ -18,17 +20,17 @@ struct Build {
   Workspace& workspace;
   Monitor& monitor;
   Grid& grid;
-  kernels::Random random;
+  GrowthState& state;
   int max_rows = kNoRowLimit;
-  /// About how many tuples were left uncovered for want of rows; 0 only if none was.
-  double left_out = 0;
+  /// Called wherever the grid and `state` are all that it takes to go on.
+  std::function<void()> may_save;
 
   [[nodiscard]] double grid_bytes() const { return Grid::bytes(problem.layout, grid.rows()); }
 };
 
 /// Covers the goal one column at a time (IPOG: Lei et al., 2007). The rows so far take the values
 /// of the new column that cover most; what is still missing goes into free cells, or new rows.
-void grow_by_columns(Build& build);
+void grow_by_columns(Build& build, bool always_by_list);
 
 /// What `grow_by_columns` should cost on one core, if it ends with about `rows` rows.
 double growth_cost(const Problem& problem, const Census& census, double rows);

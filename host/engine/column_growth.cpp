@@ -9,8 +9,6 @@
 namespace tway {
 namespace {
 
-// A tenth more halves the time on wide models, for about 1% more rows.
-constexpr double kRandomShare = 0.4;
 // A table gives a few per cent fewer rows, so it is used while it costs less than this many
 // nanoseconds, or this many times as much as a list.
 constexpr double kCheapTable = 400'000, kTableWorth = 1.6;
@@ -28,7 +26,7 @@ Plan plan_column(const Problem& problem, const ColumnLoad& load, int column, dou
   const double by_table = rows * (load.sets * look_up + 4.0 * column * problem.tables.width) + load.tuples;
   // A random row misses a given tuple with a chance of 1 - 1 / `spread`.
   const double spread = load.tuples / load.sets;
-  const double step = 1 + kRandomShare * rows / spread / 4;
+  const double step = 1 + ListGrowth::kRandomShare * rows / spread / 4;
   const double listed = load.tuples / (step * step * step * step);
   const double by_list = load.scan_cost + listed * (25 + spread / 25);
   const bool table = bytes <= kLargestTable && by_table <= std::max(kTableWorth * by_list, kCheapTable);
@@ -45,25 +43,25 @@ double growth_cost(const Problem& problem, const Census& census, double rows) {
   return cost;
 }
 
-void grow_by_columns(Build& build) {
+void grow_by_columns(Build& build, bool always_by_list) {
   const Problem& problem = build.problem;
   ListGrowth list_growth(build);
-  double random_share = kRandomShare;
   double tuples_done = 0;
   for (int column = 0; column < problem.layout.columns(); ++column) {
     const ColumnLoad& load = build.census.columns[column];
-    if (load.tuples == 0) continue;
-    build.monitor.report(Progress::Phase::kGrowing, tuples_done / build.census.total.tuples, build.grid.rows());
+    const double fraction = tuples_done / build.census.total.tuples;
     tuples_done += load.tuples;
+    if (load.tuples == 0 || column < build.state.next_column) continue;
+    build.state.next_column = column;
+    build.may_save();
+    build.monitor.report(Progress::Phase::kGrowing, fraction, build.grid.rows());
     const double bytes = build.grid_bytes() + table_bytes(problem, load, column);
-    const bool by_table = plan_column(problem, load, column, build.grid.rows()).by_table;
+    const bool by_table = !always_by_list && plan_column(problem, load, column, build.grid.rows()).by_table;
     if (!problem.constraints.closed() || (by_table && build.monitor.fits(bytes))) {
       build.monitor.require(bytes, "the table of tuples");
       add_column_by_table(build, column);
-    } else if (by_table) {
-      list_growth.add_column(column, 0);
     } else {
-      random_share = list_growth.add_column(column, random_share);
+      list_growth.add_column(column, !by_table);
     }
   }
 }

@@ -20,6 +20,7 @@ CounterLedger::CounterLedger(const Problem& problem, const kernels::Search& sear
       if (rank % (1 << 20) == 0) monitor.poll();
       if (holders[rank].count != 1) continue;
       index.unrank(rank, tuple_.data());
+      if (search.goal.is_repeat(term, tuple_.data())) continue;
       for (const Literal literal : std::span(tuple_).first(index.strength())) {
         ++search.loss[search.cell(static_cast<int>(holders[rank].rows), problem.layout.column_of(literal))];
       }
@@ -35,15 +36,16 @@ void CounterLedger::edit(const kernels::Search& search) {
     const std::span<TupleIndex::Rank> ranks = index.ranks(job);
     // The cache misses overlap only in a loop with no branch, so the few rare tuples come after.
     std::size_t rare = 0;
-    const std::uint32_t own = job.sign > 0 ? 1 : 0;
+    const std::uint32_t own = job.tag > 0 ? 1 : 0;
     for (const TupleIndex::Rank rank : ranks) {
-      holders[rank].count += job.sign;
+      holders[rank].count += job.tag;
       holders[rank].rows ^= row;
       ranks[rare] = rank;
       rare += holders[rank].count - own <= 1 ? 1 : 0;
     }
     for (const TupleIndex::Rank rank : ranks.first(rare)) {
       index.unrank(rank, tuple_.data());
+      if (search.goal.is_repeat(job.term, tuple_.data())) continue;
       if (holders[rank].count == own) {
         bookkeeper.none(job, tuple_.data(), index.strength());
       } else {

@@ -1,48 +1,33 @@
 #include "tway/generate.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cstdlib>
 
 #include "engine/build.hpp"
 #include "engine/job.hpp"
+#include "engine/many.hpp"
 
 namespace tway {
-namespace {
-
-void validate(const Options& options) {
-  const auto refuse = [](const std::string& message) { throw Error(Error::Kind::kBadInput, message); };
-  if (options.effort && (*options.effort < 0 || *options.effort > kMaxEffort)) {
-    refuse(fmt::format("effort {} is not from 0 to {}", *options.effort, kMaxEffort));
-  }
-  if (options.seconds && !(*options.seconds > 0)) refuse("the time limit must be above 0");
-  if (options.threads < 0) refuse("the number of threads must not be negative");
-}
-
-}  // namespace
 
 Result shrink(const Model& model, const Array& rows, const Options& options) {
-  Monitor monitor(options);
-  validate(model);
-  validate(model, rows);
-  validate(options);
-  try {
-    const char* simd = std::getenv("TWAY_SIMD");
-    const auto cpu = kernels::make_cpu_executor(options.threads, simd == nullptr ? "" : simd);
-    const auto gpu = options.device == Device::kCuda ? kernels::make_cuda_executor() : nullptr;
-    cpu->poll = [&monitor] { monitor.poll(); };
-    Job job(model, options, monitor, {.cpu = *cpu, .main = gpu ? *gpu : *cpu});
-    return run_job(job, rows);
-  } catch (const Interrupted& interrupted) {
-    throw Error(Error::Kind::kInterrupted, interrupted.stop == Result::Stop::kCancelled
-                                               ? "cancelled before the first complete array"
-                                               : "out of time before the first complete array");
-  } catch (const kernels::DeviceError& error) {
-    throw Error(Error::Kind::kDevice, error.what());
-  } catch (const std::bad_alloc&) {
-    throw Error(Error::Kind::kTooLarge, "out of memory before the first complete array");
-  }
+  Result result;
+  with_errors([&] {
+    Devices devices(options.device, options.threads);
+    Job job(model, options);
+    result = job.run(rows, devices.for_job(job.cost()));
+  });
+  return result;
+}
+
+std::vector<Outcome> generate_many(std::span<const Task> tasks, Device device, int threads) {
+  // What a small search costs at the default effort.
+  constexpr double kTaskCost = 1e8;
+  std::vector<Outcome> outcomes;
+  with_errors([&] {
+    Devices devices(device, threads);
+    kernels::Executor& main = devices.for_job(kTaskCost * static_cast<double>(tasks.size())).main;
+    outcomes = run_many(tasks, threads, main.on_host() ? nullptr : &main);
+  });
+  return outcomes;
 }
 
 Result generate(const Model& model, const Options& options) { return shrink(model, {}, options); }

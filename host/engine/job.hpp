@@ -4,64 +4,77 @@
 #include <memory>
 #include <optional>
 
-#include "engine/census.hpp"
-#include "engine/monitor.hpp"
+#include "engine/checkpoint.hpp"
+#include "engine/devices.hpp"
+#include "engine/policy.hpp"
 #include "engine/shrinker.hpp"
 
 namespace tway {
 
-/// Where a job runs. A search that needs the host's oracle or counters uses `cpu` in any case.
-struct Executors {
-  kernels::Executor& cpu;
-  kernels::Executor& main;
+/// Settles choices that a job would make from its size, so that tests reach each way on small models.
+struct Overrides {
+  std::int64_t closure_budget = Constraints::kClosureBudget;
+  std::optional<bool> by_rows{};
+  bool by_lists = false;
+  std::optional<bool> counts_tuples{};
 };
 
 class Job {
  public:
-  /// Everything passed must outlive the job. Throws `Error` if the job is wrong or too large.
-  Job(const Model& model, const Options& options, Monitor& monitor, Executors executors,
-      std::int64_t closure_budget = Constraints::kClosureBudget);
+  /// The model and the options must outlive the job. Throws `Error` if it is wrong or too large.
+  Job(const Model& model, const Options& options, const Overrides& overrides = {});
+
+  /// About how many nanoseconds of one core it will take.
+  [[nodiscard]] double cost() const;
+
+  /// Grows and shrinks. The executors must outlive the job. Throws `Error`, or, before there is an
+  /// array, `Interrupted` and what the executors throw.
+  Result run(const Array& start, Executors executors);
+
+  // The steps of `run`, for a caller that runs many searches together.
 
   /// Builds the first array, on top of the required rows and the valid ones of `start`.
-  void grow(const Array& start);
-
+  void grow(const Array& start, kernels::Executor& executor);
   /// Sets the search up, if one is called for, to be run by at most `max_workers`.
-  void start_search(int max_workers);
+  void start_search(Executors executors, int max_workers);
   [[nodiscard]] bool searching() const { return searching_; }
-  [[nodiscard]] kernels::Executor& search_executor() const { return search_workspace_->executor(); }
+  [[nodiscard]] kernels::Executor& search_executor() const { return workspace_->executor(); }
   /// The search, set to pause after about `work` more. After running it, call `end_slice`.
   const kernels::Search& begin_slice(kernels::Cost work);
   void end_slice();
-  /// Ends the search early, and keeps its best array.
-  void stop(Result::Stop why);
-
+  void finish_search();
+  /// Runs a part of the search. If that is cut short, the search ends and keeps its best array.
+  void guard_search(const std::function<void()>& part);
   [[nodiscard]] Result result() const;
-  [[nodiscard]] Shrinker* shrinker() const { return shrinker_.get(); }
+
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] const Shrinker* shrinker() const { return shrinker_.get(); }
 
  private:
   [[nodiscard]] int target_rows() const;
   [[nodiscard]] bool builds_by_rows() const;
-  void refuse_if_too_large() const;
+  [[nodiscard]] std::span<const Literal> best_cells() const;
+  [[nodiscard]] Array to_array(std::span<const Literal> cells) const;
+  void refuse_if_too_large();
+  void add_start_rows(const Array& start, int max_rows);
   std::optional<std::vector<int>> find_gaps();
+  void use_executor(kernels::Executor& executor);
+  void save(bool even_if_early);
 
   const Options& options_;
-  Monitor& monitor_;
-  Executors executors_;
+  Overrides overrides_;
+  Monitor monitor_;
   Problem problem_;
   Census census_;
+  Budget budget_;
   Grid grid_;
-  Workspace workspace_;
-  std::unique_ptr<Workspace> cpu_workspace_;
-  Workspace* search_workspace_ = &workspace_;
+  GrowthState growth_;
+  std::optional<SearchSnapshot> resumed_;
+  std::unique_ptr<Workspace> workspace_;
   std::unique_ptr<Shrinker> shrinker_;
-  double left_out_ = 0;
-  std::uint64_t work_limit_ = 0, stall_limit_ = 0;
   bool searching_ = false, descending_ = false;
-  Result::Stop stop_ = Result::Stop::kWorkDone;
-  Stats stats_;
+  double next_save_;
+  Result outcome_;  ///< all but the rows
 };
-
-/// Runs a job to its end. Throws `Error`, or `Interrupted` before there is an array.
-Result run_job(Job& job, const Array& start);
 
 }  // namespace tway

@@ -25,21 +25,26 @@ double bytes_per_tuple(int width) {
 ListGrowth::ListGrowth(Build& build)
     : build_(build), executor_(build.workspace.executor()), list_(build.workspace) {}
 
-double ListGrowth::add_column(int column, double random_share) {
+void ListGrowth::add_column(int column, bool starts_at_random) {
+  GrowthState& state = build_.state;
+  state.random_share = std::max(state.random_share, starts_at_random ? kRandomShare : 0);
+  list_.set_sample(starts_at_random ? state.sample : ~kernels::Word{0});
   const int rows = build_.grid.rows();
   const bool out_of_rows = rows >= build_.max_rows || build_.max_rows < build_.census.lower_bound;
-  int decided = out_of_rows ? 0 : static_cast<int>(random_share * rows);
-  if (random_share > 0 && !shuffled_ && rows - rows_before_ <= rows / 300) shuffle_rows();
-  rows_before_ = rows;
+  int decided = starts_at_random && !out_of_rows ? static_cast<int>(state.random_share * rows) : 0;
+  if (starts_at_random) {
+    if (!state.shuffled && rows - state.rows_before <= rows / 300) shuffle_rows();
+    state.rows_before = rows;
+  }
   fill_at_random(column, decided);
   // Whether the list is too long is settled first, so that the memory has no say in the rows.
   for (;;) {
     collect(column, affordable(room_));
-    if (out_of_rows && list_.kept() > kLongestSample) {
-      list_.thin_to(0.7 * kLongestSample);
-    } else if (random_share > 0 && decided < rows && list_.kept() > kLongestList) {
-      random_share += 0.05;
-      decided = std::min(rows, static_cast<int>(random_share * rows));
+    if (starts_at_random && out_of_rows && list_.kept() > kLongestSample) {
+      state.sample = list_.thin_to(0.7 * kLongestSample);
+    } else if (starts_at_random && decided < rows && list_.kept() > kLongestList) {
+      state.random_share += 0.05;
+      decided = std::min(rows, static_cast<int>(state.random_share * rows));
       fill_at_random(column, decided);
     } else {
       break;
@@ -54,8 +59,7 @@ double ListGrowth::add_column(int column, double random_share) {
     widen(column, decided);
     place(column);
   }
-  if (list_.is_sample()) build_.left_out += static_cast<double>(list_.missing());
-  return random_share;
+  if (list_.is_sample()) build_.state.left_out += static_cast<double>(list_.missing());
 }
 
 std::size_t ListGrowth::affordable(std::size_t wanted) const {
@@ -72,10 +76,10 @@ std::size_t ListGrowth::affordable(std::size_t wanted) const {
 void ListGrowth::shuffle_rows() {
   const Layout& layout = build_.problem.layout;
   std::vector<Literal> cells = build_.grid.cells();
-  shuffle_tuples(std::span(cells).subspan(build_.problem.required.size()), layout.columns(), build_.random);
+  shuffle_tuples(std::span(cells).subspan(build_.problem.required.size()), layout.columns(), build_.state.random);
   build_.grid = Grid(layout);
   build_.grid.add_rows(cells);
-  shuffled_ = true;
+  build_.state.shuffled = true;
 }
 
 void ListGrowth::fill_at_random(int column, int rows) {
@@ -83,7 +87,7 @@ void ListGrowth::fill_at_random(int column, int rows) {
   const kernels::Columns columns = build_.problem.layout.view();
   for (int row = 0; row < rows; ++row) {
     if (build_.grid.row(row)[column] != kFree) continue;
-    build_.grid.set(row, masks.any_allowed(columns, build_.grid.row(row), column, build_.random));
+    build_.grid.set(row, masks.any_allowed(columns, build_.grid.row(row), column, build_.state.random));
   }
 }
 
@@ -118,24 +122,25 @@ int ListGrowth::widen_by_scans(int column, int first_row) {
   }
   const Literal first = problem.layout.first(column);
   const int end_row = std::min(grid.rows(), first_row + std::max(kWordBits, grid.rows() / 16));
-  std::vector<std::size_t> gains(problem.layout.size(column));
+  const int values = problem.layout.size(column);
   std::vector<kernels::ScanJob> jobs;
+  for (Literal anchor = first; anchor < first + values; ++anchor) problem.add_jobs(anchor, jobs);
   for (int row = first_row; row < end_row; ++row) {
     if (grid.row(row)[column] != kFree) continue;
     build_.monitor.poll();
     std::vector<Literal> earlier(grid.row(row), grid.row(row) + column);
     earlier.resize(problem.layout.columns(), kFree);
     const Literal* cells = row_.share(earlier);
-    planes_ = build_.workspace.load_planes(grid);
-    for (int value = 0; value < std::ssize(gains); ++value) {
-      jobs.clear();
-      problem.add_jobs(first + value, jobs);
-      for (kernels::ScanJob& job : jobs) job.row = job.other = cells;
-      list_.reset(0, 0);
-      list_.add(build_.workspace.scan(planes_, grid.rows(), jobs, build_.census.columns[column].sets));
-      gains[value] = list_.kept();
+    for (kernels::ScanJob& job : jobs) {
+      job.tag = job.anchor - first;
+      job.row = job.other = cells;
     }
-    const int best = kernels::best_value(gains.data(), static_cast<int>(gains.size()), row, [&](int value) {
+    const double cost = build_.census.columns[column].sets * values;
+    executor_.run(kernels::Tally{
+        .scan = build_.workspace.scan(build_.workspace.load_planes(grid), grid.rows(), jobs, cost),
+        .counts = gains_.zeros(values)});
+    std::vector<kernels::Count> gains = gains_.download(values);
+    const int best = kernels::best_value(gains.data(), values, row, [&](int value) {
       const Literal literal = first + value;
       return problem.constraints.admits(grid.row(row), {&literal, 1});
     });

@@ -12,9 +12,12 @@ class ListGrowth {
  public:
   explicit ListGrowth(Build& build);
 
-  /// `random_share` of the rows choose at random, or more if the list would be too long. With none,
-  /// the rows are those that a table would give. Returns the share that it used.
-  double add_column(int column, double random_share);
+  /// The share of the rows that take random values, unless the list would be too long. A tenth
+  /// more halves the time on wide models, for about 1% more rows.
+  static constexpr double kRandomShare = 0.4;
+
+  /// Without the random start, the rows are those that a table would give.
+  void add_column(int column, bool starts_at_random);
 
  private:
   void shuffle_rows();
@@ -28,8 +31,6 @@ class ListGrowth {
   Build& build_;
   kernels::Executor& executor_;
   MissingList list_;
-  int rows_before_ = 0;  ///< at the start of the last column
-  bool shuffled_ = false;
   std::size_t room_ = 4096;
   std::vector<std::size_t> value_ends_;  ///< where each value's tuples end in the list
   kernels::Planes planes_{};

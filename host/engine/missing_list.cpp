@@ -24,9 +24,10 @@ void MissingList::add(const kernels::Scan& scan) {
   counts_ = device_counts_.front();
 }
 
-void MissingList::thin_to(double tuples) {
+kernels::Word MissingList::thin_to(double tuples) {
   const double share = std::min(0.9, tuples / static_cast<double>(kept()));
   sample_ = static_cast<kernels::Word>(static_cast<double>(sample_) * share);
+  return sample_;
 }
 
 std::vector<Literal> MissingList::sorted() {
@@ -41,7 +42,7 @@ std::vector<Literal> MissingList::find_all(const Problem& problem, const Census&
   }
   if (term >= 0) std::erase_if(jobs, [&](const kernels::ScanJob& job) { return job.term != term; });
   const kernels::Planes planes = workspace_.load_planes(grid);
-  for (keep_all();; thin_to(0.8 * static_cast<double>(most))) {
+  for (sample_ = ~kernels::Word{0};; thin_to(0.8 * static_cast<double>(most))) {
     reset(static_cast<std::size_t>(std::min(static_cast<double>(most), census.total.tuples)), 1);
     add(workspace_.scan(planes, grid.rows(), jobs, census.total.scan_cost));
     if (kept() <= most) return sorted();

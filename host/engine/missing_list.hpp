@@ -17,8 +17,8 @@ class MissingList {
   /// Adds the tuples of a scan. Those that find no room are counted and lost.
   void add(const kernels::Scan& scan);
   /// Lists fewer from the next `reset` on: about `tuples`, where the last scans found `kept()`.
-  void thin_to(double tuples);
-  void keep_all() { sample_ = ~kernels::Word{0}; }
+  kernels::Word thin_to(double tuples);
+  void set_sample(kernels::Word sample) { sample_ = sample; }
 
   [[nodiscard]] bool is_sample() const { return sample_ != ~kernels::Word{0}; }
   [[nodiscard]] bool overflowed() const { return counts_.slots > capacity_; }

@@ -28,7 +28,7 @@ void Placer::place(std::span<Literal> tuples) {
     row_limit_ = rows + (build_.max_rows - rows + layout_.end(column_) - anchor - 1) / (layout_.end(column_) - anchor);
   }
   // In sorted order, neighbours clash over the same cells, and the array ends about 1% longer.
-  shuffle_tuples(tuples, width, build_.random);
+  shuffle_tuples(tuples, width, build_.state.random);
   gather_rows(anchor, tuples.size() / width);
   for (std::size_t index = 0; index * width < tuples.size(); ++index) {
     if (index % 4096 == 0) {
@@ -130,7 +130,7 @@ void Placer::write(std::size_t slot, std::span<const Literal> tuple) {
 
 void Placer::add_row(std::span<const Literal> tuple) {
   if (build_.grid.rows() >= row_limit_) {
-    ++build_.left_out;
+    ++build_.state.left_out;
     return;
   }
   const int row = build_.grid.add_row();

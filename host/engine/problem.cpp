@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 namespace tway {
 namespace {
@@ -63,7 +64,7 @@ void add_term(Term term, const Layout& layout, const Constraints& constraints, G
   std::ranges::sort(unwanted);
   std::ranges::stable_sort(term.factors, {}, [](const Factor& f) { return f.columns.size(); });
 
-  kernels::TermSpan span{.begin = static_cast<int>(tables.factors.size()), .end = 0, .strength = 0, .cell_cost = 0};
+  kernels::TermSpan span{.begin = static_cast<int>(tables.factors.size()), .end = 0, .strength = 0, .overlaps = false, .cell_cost = 0};
   for (Factor& factor : term.factors) {
     for (Column& column : factor.columns) column = layout.position_of(column);
     std::ranges::sort(factor.columns);
@@ -97,6 +98,11 @@ void index_uses(int columns, GoalTables& tables) {
   }
   tables.uses_begin = {0};
   for (const auto& of_column : uses) {
+    std::set<int> strengths;
+    for (const kernels::Use& use : of_column) {
+      kernels::TermSpan& term = tables.terms[use.term];
+      term.overlaps |= !strengths.insert(term.strength).second;
+    }
     tables.uses.insert(tables.uses.end(), of_column.begin(), of_column.end());
     tables.uses_begin.push_back(static_cast<int>(tables.uses.size()));
   }
@@ -147,7 +153,7 @@ std::span<const Literal> Problem::unpadded(const Literal* tuple) const {
 void Problem::add_jobs(Literal anchor, std::vector<kernels::ScanJob>& jobs) const {
   for (const kernels::Use& use : uses(layout.column_of(anchor))) {
     if (!goal().wants(use.member, anchor)) continue;
-    jobs.push_back({.term = use.term, .factor = use.factor, .anchor = anchor, .sign = 0, .row = nullptr, .other = nullptr});
+    jobs.push_back({.term = use.term, .factor = use.factor, .anchor = anchor, .tag = 0, .row = nullptr, .other = nullptr});
   }
 }
 

@@ -38,19 +38,20 @@ class RowGrowth {
       constraints_.refresh_masks();
       build_.workspace.load_masks();
       list_ = missing_.find_all(build_.problem, build_.census, build_.grid, -1, kLongestList);
-      shuffle_tuples(list_, width_, build_.random);
+      shuffle_tuples(list_, width_, build_.state.random);
       const std::size_t listed = size();
       // What is left of a sample gets too thin to steer by.
       while (size() > (missing_.is_sample() ? listed / 8 : 0)) {
         left = static_cast<double>(missing_.missing()) * static_cast<double>(size()) /
                static_cast<double>(listed);
         if (build_.grid.rows() >= build_.max_rows) {
-          build_.left_out = left;
+          build_.state.left_out = left;
           return;
         }
         build_.monitor.report(Progress::Phase::kGrowing, 1 - std::log1p(left) / std::log1p(all),
                               build_.grid.rows());
         build_.monitor.require(build_.grid_bytes(), "the array");
+        build_.may_save();
         add_best_row();
       }
     } while (missing_.is_sample());
@@ -130,7 +131,7 @@ class RowGrowth {
     std::vector<std::size_t> packed{count - 1};
     std::vector<std::size_t> misfits;
     hold(state, count - 1);
-    std::size_t index = build_.random.below(static_cast<int>(count));
+    std::size_t index = build_.state.random.below(static_cast<int>(count));
     for (std::size_t seen = 0; seen < count; ++seen, index = index + 1 == count ? 0 : index + 1) {
       const Literal* literals = &list_[index * width_];
       bool possible = true;
@@ -159,7 +160,7 @@ class RowGrowth {
       for (const std::size_t index : packed) {
         for (const Literal literal : tuple(index)) row[layout_.column_of(literal)] = literal;
       }
-      if (constraints_.complete(row.data(), nullptr, build_.random)) return row;
+      if (constraints_.complete(row.data(), nullptr, build_.state.random)) return row;
       Propagator& state = constraints_.propagator();
       std::erase_if(packed, [&](std::size_t index) { return !hold(state, index); });
       if (attempt >= 16) packed.resize((packed.size() + 1) / 2);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace tway {
 namespace {
@@ -70,19 +71,22 @@ Shrinker::Shrinker(Problem& problem, const Census& census, Workspace& workspace,
     ledger_ = std::make_unique<CounterLedger>(problem, search_, rows, monitor);
     search_.ledger = ledger_.get();
   } else {
-    sweep(census, monitor);
+    if (setup.snapshot == nullptr) sweep(census, monitor);
     search_.space = workspace.space(rows, false, workers);
   }
+  if (setup.snapshot != nullptr) restore(*setup.snapshot);
 }
 
-bool Shrinker::suits_counters(const Problem& problem, const Census& census, int rows) {
+bool Shrinker::suits_counters(const Problem& problem, const Census& census, int rows, const kernels::Executor& scans_on) {
+  // Counters would take the search off a GPU.
+  constexpr int kTallForAGpu = 20'000;
+  if (!scans_on.on_host() && rows < kTallForAGpu) return false;
   if (census.total.tuples > TupleIndex::kMaxTuples / 8 || problem.tables.width < 2) return false;
   const double columns = problem.layout.columns();
   const double look_ups = census.total.sets * problem.tables.width / columns;
   const double look_up = census.total.tuples > 2e6 ? 12 : 3;
   // The scan first packs each column's plane, and again for each later pick.
   const double packing = columns * rows / kernels::kWordBits * (problem.tables.width - 1);
-  if (getenv("COUNT")) return atoi(getenv("COUNT"));
   return look_ups * look_up < static_cast<double>(dearest_cell(problem)) + packing;
 }
 
@@ -112,7 +116,7 @@ void Shrinker::sweep(const Census& census, Monitor& monitor) {
   }
 }
 
-void Shrinker::reserve_gaps(int capacity, std::vector<int> gaps) {
+void Shrinker::reserve_gaps(int capacity, const std::vector<int>& gaps) {
   const int record = search_.heavy.stride;
   const std::size_t size = static_cast<std::size_t>(capacity) * record;
   gaps_.reserve(size);
@@ -122,15 +126,61 @@ void Shrinker::reserve_gaps(int capacity, std::vector<int> gaps) {
   search_.gap_capacity = capacity;
 }
 
-void Shrinker::collect() {
+void Shrinker::read_counters() {
   const kernels::SearchCounters now = device_counters_.front();
   if (!executor_.on_host() && now.improved_at != counters_.improved_at) {
     best_on_host_ = best_.download(static_cast<std::size_t>(now.best_rows) * problem_.layout.columns());
   }
   counters_ = now;
-  if (now.action == kernels::Action::kNeedsRoom) {
-    reserve_gaps(now.room_needed + now.room_needed / 2, gaps_.download(static_cast<std::size_t>(now.gaps) * search_.gaps.stride));
+}
+
+void Shrinker::collect() {
+  read_counters();
+  if (counters_.action != kernels::Action::kNeedsRoom) return;
+  reserve_gaps(counters_.room_needed + counters_.room_needed / 2,
+               gaps_.download(static_cast<std::size_t>(counters_.gaps) * search_.gaps.stride));
+}
+
+std::vector<Literal> Shrinker::cells() const {
+  return cells_.download(static_cast<std::size_t>(counters_.rows) * problem_.layout.columns());
+}
+
+SearchSnapshot Shrinker::snapshot() const {
+  const std::size_t record = search_.gaps.stride;
+  SearchSnapshot snapshot{.counters = counters_,
+                          .best = {best().begin(), best().end()},
+                          .loss = {},
+                          .moved_at = {},
+                          .gaps = gaps_.download(counters_.gaps * record),
+                          .heavy = heavy_.download(counters_.heavy * record),
+                          .weights = weights_.download(search_.weight_slots)};
+  std::vector<std::uint32_t> loss = loss_.download(search_.shards * search_.shard_stride());
+  const std::vector<std::uint32_t> moved_at = moved_at_.download(search_.shard_stride());
+  kernels::Search on_host = search_;
+  on_host.loss = loss.data();
+  for (int column = 0; column < problem_.layout.columns(); ++column) {
+    for (int row = 0; row < counters_.rows; ++row) {
+      snapshot.loss.push_back(on_host.loss_of(row, column));
+      snapshot.moved_at.push_back(moved_at[search_.cell(row, column)]);
+    }
   }
+  return snapshot;
+}
+
+void Shrinker::restore(const SearchSnapshot& snapshot) {
+  counters_ = snapshot.counters;
+  // Nothing says which rows differ from the best array, so all may.
+  std::vector<int> all_rows(counters_.dirty_rows = counters_.rows);
+  std::iota(all_rows.begin(), all_rows.end(), 0);
+  dirty_rows_.upload(all_rows);
+  dirty_.upload(std::vector<std::uint8_t>(counters_.rows, 1));
+  device_counters_.upload({&counters_, 1});
+  search_.best = best_.upload(snapshot.best);
+  if (!executor_.on_host()) best_on_host_ = snapshot.best;
+  loss_.upload(snapshot.loss);
+  moved_at_.upload(snapshot.moved_at);
+  heavy_.upload(snapshot.heavy);
+  weights_.upload(snapshot.weights);
 }
 
 std::span<const Literal> Shrinker::best() const {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/census.hpp"
+#include "engine/checkpoint.hpp"
 #include "engine/counter_ledger.hpp"
 #include "engine/monitor.hpp"
 #include "engine/workspace.hpp"
@@ -17,6 +18,7 @@ class Shrinker {
     kernels::Word seed = 0;
     bool counts_tuples = false;  ///< use a `CounterLedger`; needs an executor on the host
     int max_workers = 1;
+    const SearchSnapshot* snapshot = nullptr;  ///< to go on from; the grid has its cells
   };
 
   /// `gaps` are the tuples that the grid lacks, as `kernels::Records`. The grid has no free cell.
@@ -24,7 +26,7 @@ class Shrinker {
            const std::vector<int>& gaps, const Setup& setup);
 
   /// Whether counters should be quicker than scans.
-  static bool suits_counters(const Problem& problem, const Census& census, int rows);
+  static bool suits_counters(const Problem& problem, const Census& census, int rows, const kernels::Executor& scans_on);
   /// About how many bytes it takes, besides counters.
   static double bytes(const Problem& problem, int rows, int shards);
 
@@ -32,13 +34,17 @@ class Shrinker {
   kernels::Search& search() { return search_; }
   /// Reads the outcome of a run, and makes room if the search asked for it.
   void collect();
+  void read_counters();
 
   [[nodiscard]] const kernels::SearchCounters& counters() const { return counters_; }
   /// The best array at the last `collect`, row after row.
   [[nodiscard]] std::span<const Literal> best() const;
+  [[nodiscard]] std::vector<Literal> cells() const;
+  [[nodiscard]] SearchSnapshot snapshot() const;
 
  private:
-  void reserve_gaps(int capacity, std::vector<int> gaps);
+  void restore(const SearchSnapshot& snapshot);
+  void reserve_gaps(int capacity, const std::vector<int>& gaps);
   void sweep(const Census& census, Monitor& monitor);
 
   const Problem& problem_;

@@ -35,6 +35,7 @@ class TermTable {
     for (std::size_t byte = 0; byte < bytes_; ++byte) {
       for (std::size_t rank = 0; rank < index_.size(); ++rank) missing_[rank * bytes_ + byte] = wanted[byte];
     }
+    if (problem.tables.terms[use.term].overlaps) strike_repeats(problem, use.term, column);
   }
 
   /// Forbidden tuples are never covered, so they stay in this count.
@@ -75,6 +76,20 @@ class TermTable {
   }
 
  private:
+  void strike_repeats(const Problem& problem, int term, int column) {
+    const kernels::Goal goal = problem.goal();
+    std::vector<Literal> tuple(goal.width);
+    for (Rank rank = 0; rank < index_.size(); ++rank) {
+      index_.unrank(rank, tuple.data() + 1);
+      ranks_ = {&rank, 1};
+      for (int value = 0; value < problem.layout.size(column); ++value) {
+        tuple[0] = problem.layout.first(column) + value;
+        if (goal.is_repeat(term, tuple.data())) cover(value);
+      }
+    }
+    ranks_ = {};
+  }
+
   /// With one byte to an entry, it also drops the ranks that lack nothing, so `cover` skips them.
   template <bool kOnlyByte>
   void add_gains_of_byte(std::uint32_t* gains, std::size_t byte) {

@@ -52,7 +52,7 @@ TupleIndex::TupleIndex(const Problem& problem, int term, int short_factor, int e
 }
 
 std::span<TupleIndex::Rank> TupleIndex::ranks(const Literal* row) {
-  return ranks({.term = 0, .factor = -1, .anchor = kFree, .sign = 0, .row = row, .other = row});
+  return ranks({.term = 0, .factor = -1, .anchor = kFree, .tag = 0, .row = row, .other = row});
 }
 
 std::span<TupleIndex::Rank> TupleIndex::ranks(const kernels::ScanJob& job) {

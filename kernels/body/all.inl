@@ -17,6 +17,7 @@
 
 // clang-format off
 #include "kernels/body/filter.inl"
+#include "kernels/body/items.inl"
 #include "kernels/body/scan.inl"
 #include "kernels/body/collect.inl"
 #include "kernels/body/score.inl"

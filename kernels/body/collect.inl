@@ -1,9 +1,10 @@
-// The two uses of the scan over all values: listing missing tuples, and counting first losses.
+// The uses of the scan outside the search: listing missing tuples, counting them, and counting the
+// first losses.
 
 template <class Team>
 class ListSink {
  public:
-  static constexpr bool kWantsNone = true, kWantsOnce = false;
+  static constexpr bool kWantsNone = true, kWantsOnce = false, kCounts = false;
 
   TWAY_KERNEL explicit ListSink(const Collect& collect) : collect_(collect) {}
 
@@ -47,8 +48,43 @@ TWAY_KERNEL void run_program(Team& team, const Collect& collect) {
 }
 
 template <class Team>
+class TallySink {
+ public:
+  static constexpr bool kWantsNone = true, kWantsOnce = false, kCounts = true;
+
+  TWAY_KERNEL explicit TallySink(Count* counts) : counts_(counts) {}
+
+  TWAY_KERNEL void none(const ScanJob& job, const Literal* /*tuple*/, int /*size*/) { count(job, 1); }
+
+  TWAY_HOT void count(const ScanJob& job, int tuples) {
+    if (job.tag != tag_) finish();
+    tag_ = job.tag;
+    sum_ += tuples;
+  }
+
+  TWAY_KERNEL void finish() {
+    if (sum_ != 0) Team::claim(&counts_[tag_], sum_);
+    sum_ = 0;
+  }
+
+ private:
+  Count* counts_;
+  Count sum_ = 0;
+  int tag_ = 0;
+};
+
+template <class Team>
+TWAY_KERNEL void run_program(Team& team, const Tally& tally) {
+  run_scan(team, tally.scan, [&](auto& /*worker*/, const auto& scan_into) {
+    TallySink<Team> sink(tally.counts);
+    scan_into(sink);
+    sink.finish();
+  });
+}
+
+template <class Team>
 struct LossSink {
-  static constexpr bool kWantsNone = false, kWantsOnce = true;
+  static constexpr bool kWantsNone = false, kWantsOnce = true, kCounts = false;
   const Sweep& sweep;
   std::uint32_t* loss;
 

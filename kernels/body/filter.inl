@@ -5,7 +5,7 @@
 struct Leaf {
   const Word* bits;
   int stride;
-  int words;  ///< any beyond these hold leftovers
+  int words;
   int pick;   ///< -1 for all rows
 };
 
@@ -15,9 +15,11 @@ template <int kHalves, bool kOnce, class Lanes>
 TWAY_HOT typename Lanes::Vec rare_pairs(const Lanes& lanes, const Leaf leaf, int vector, int first,
                                         int count) {
   typename Lanes::Vec halves[kHalves + 1];
+  const Word* words[(kHalves + 1) / 2];
   TWAY_UNROLL
   for (int half = 0; half < kHalves; half += 2) {
-    const Word* word = leaf.bits + half / 2 * leaf.stride;
+    const Word* word = leaf.bits + (half / 2 < leaf.words ? half / 2 * leaf.stride : 0);
+    words[half / 2] = word;
     const Word rows = half / 2 >= leaf.words ? 0 : leaf.pick < 0 ? ~Word{0} : word[leaf.pick];
     lanes.split(word + vector, halves[half], halves[half + 1]);
     halves[half] = lanes.both(halves[half], lanes.splat(&rows, 0));
@@ -29,7 +31,7 @@ TWAY_HOT typename Lanes::Vec rare_pairs(const Lanes& lanes, const Leaf leaf, int
     TWAY_UNROLL
     for (int half = 1; half < kHalves; ++half) {
       // Two holders can land on one bit here, and pass for one.
-      const auto item_half = lanes.splat(leaf.bits + half / 2 * leaf.stride + item, half % 2);
+      const auto item_half = lanes.splat(words[half / 2] + item, half % 2);
       rows = lanes.either(rows, lanes.both(halves[half], item_half));
     }
     rare = lanes.shift_in_if_zero(rare, kOnce ? lanes.drop_lowest_bit(rows) : rows);

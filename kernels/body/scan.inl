@@ -14,24 +14,25 @@ struct ScanPart {
   [[nodiscard]] TWAY_KERNEL int count() const { return outer_count * inner_count; }
 };
 
+/// A sink says what it wants with `kWantsNone`, `kWantsOnce` and `kCounts`, and takes it through
+/// `none`, `once` and, for missing tuples that it need not see, `count`.
 template <class Worker, class Sink>
-class Scanner {
+class Scanner : ScanItems<Worker> {
+  using Items = ScanItems<Worker>;
+  using Items::after_, Items::first_clean_, Items::high_, Items::items_, Items::literal_,
+      Items::low_, Items::partners_, Items::size_;
+
  public:
   TWAY_KERNEL Scanner(const Worker& worker, const Scan& scan, Sink& sink)
-      : worker_(worker), scan_(scan), sink_(sink) {
-    const ScanSpace& space = scan.space;
-    level_size_ = space.level_size();
-    levels_ = space.words + worker.index() * space.words_each() + kMaxLanes;
-    partners_ = space.ints + worker.index() * space.ints_each() + kMaxLanes;
-    literal_ = partners_ + space.items;
-    after_ = literal_ + space.items;
-    size_ = after_ + space.items;
-    low_ = size_ + space.items;
-    high_ = low_ + space.width;
-    tuple_ = high_ + space.width + worker.thread() * 3 * space.width;
-    pick_ = tuple_ + space.width;
-    words_ = pick_ + space.width;
-  }
+      : Items(worker, scan.space),
+        worker_(worker),
+        scan_(scan),
+        sink_(sink),
+        levels_(scan.space.words + worker.index() * scan.space.words_each() + kMaxLanes),
+        level_size_(scan.space.level_size()),
+        tuple_(high_ + scan.space.width),
+        pick_(tuple_ + scan.space.width),
+        words_(pick_ + scan.space.width) {}
 
   TWAY_KERNEL void run(const ScanJob& job, ScanPart part) {
     if (&job != job_) load(job);
@@ -90,98 +91,25 @@ class Scanner {
   [[nodiscard]] TWAY_KERNEL int first_after(int depth) const {
     return most(after_[pick_[depth]], low_[depth + 1]);
   }
-  [[nodiscard]] TWAY_KERNEL int size_of(int column) const {
-    return least(scan_.goal.columns.size(column), 64);
-  }
-  /// The cells of a valid row exclude nothing, so only jobs over all values have to ask.
   [[nodiscard]] TWAY_HOT bool excluded(int depth) const {
-    return all_values_ && scan_.masks.excludes_any(tuple_[depth]) &&
+    return may_be_invalid_ && scan_.masks.excludes_any(tuple_[depth]) &&
            scan_.masks.excludes_last(tuple_, depth);
   }
   /// Whether to go on below picks that no row holds.
   [[nodiscard]] TWAY_KERNEL bool enters_empty(int depth) const {
-    return Sink::kWantsNone && (!all_values_ || scan_.masks.allows_last(tuple_, depth));
+    return Sink::kWantsNone && (!may_be_invalid_ || scan_.masks.allows_last(tuple_, depth));
   }
 
   TWAY_KERNEL void load(const ScanJob& job) {
     job_ = &job;
     all_values_ = job.row == nullptr;
+    may_be_invalid_ = all_values_ || Sink::kCounts;
     strength_ = scan_.goal.terms[job.term].strength;
-    worker_.sync();
-    if (worker_.thread() == 0) list_items(job);
-    worker_.sync();
-    empty_ = high_[0] == 0;
+    empty_ = !Items::list(worker_, scan_, job, Sink::kCounts);
     if (empty_) return;
-    items_ = high_[strength_ - 1];
     tuple_[0] = job.anchor;
     pick_[0] = 0;
     if (strength_ > 3) empty_ = !pack_level(root(), 0);
-  }
-
-  /// Item 0 is the anchor. The pick at each depth is an item from `low_` to `high_`.
-  TWAY_KERNEL void list_items(const ScanJob& job) {
-    const TermSpan term = scan_.goal.terms[job.term];
-    literal_[0] = job.anchor;
-    after_[0] = size_[0] = 1;
-    partners_[0] = low_[0] = high_[0] = 0;
-    int items = 1;
-    int depth = 1;
-    for (int index = term.begin; index < term.end; ++index) {
-      const FactorSpan factor = scan_.goal.factors[index];
-      const int picks = factor.picks - (index == job.factor ? 1 : 0);
-      if (picks == 0) continue;
-      const int low = items;
-      items = all_values_ ? list_values(job, factor, items) : list_cells(job, factor, items);
-      // Each pick leaves a column for every later pick of its factor.
-      for (int pick = picks - 1, high = items; pick >= 0; --pick, high = partners_[high - 1]) {
-        if (high <= low) return;
-        low_[depth + pick] = low;
-        high_[depth + pick] = high;
-      }
-      depth += picks;
-    }
-    high_[0] = 1;
-    if (depth < 3) return;
-    // From here on: how many items may be the last pick but one, if this item is the last.
-    for (int item = -kMaxLanes; item < low_[depth - 1]; ++item) partners_[item] = 0;
-    for (int item = low_[depth - 1]; item < items; ++item) {
-      partners_[item] = least(partners_[item], high_[depth - 2]);
-    }
-  }
-
-  TWAY_KERNEL int list_values(const ScanJob& job, FactorSpan factor, int items) {
-    const Columns columns = scan_.goal.columns;
-    const int anchor_column = columns.of[job.anchor];
-    for (int member = factor.begin; member < factor.end; ++member) {
-      const int column = scan_.goal.members[member].column;
-      if (column >= anchor_column) break;
-      const int begin = items;
-      for (Literal value = columns.first[column]; value < columns.first[column + 1]; ++value) {
-        if (scan_.goal.wants(member, value)) literal_[items++] = value;
-      }
-      for (int item = begin; item < items; ++item) {
-        partners_[item] = begin;
-        after_[item] = items;
-        size_[item] = size_of(column);
-      }
-    }
-    return items;
-  }
-
-  TWAY_KERNEL int list_cells(const ScanJob& job, FactorSpan factor, int items) {
-    const Goal goal = scan_.goal;
-    const int anchor_column = goal.columns.of[job.anchor];
-    for (int member = factor.begin; member < factor.end; ++member) {
-      const int column = goal.members[member].column;
-      const Literal cell = job.row[column];
-      if (column <= anchor_column && (column == anchor_column || cell != job.other[column])) continue;
-      if (cell == kFree || !goal.wants(member, cell)) continue;
-      literal_[items] = cell;
-      partners_[items] = items;
-      after_[items] = items + 1;
-      size_[items++] = size_of(column);
-    }
-    return items;
   }
 
   /// Packs the later items' planes down to the rows of the pick at `depth`, stopping after about
@@ -247,7 +175,7 @@ class Scanner {
   /// Giving it every row keeps it out.
   TWAY_HOT void mute_excluded(int depth, int words, Word* to) const {
     const Literal picked = tuple_[depth];
-    if (!all_values_ || !scan_.masks.excludes_any(picked)) return;
+    if (!may_be_invalid_ || !scan_.masks.excludes_any(picked)) return;
     for (int item = first_after(depth) + worker_.thread(); item < items_;
          item += Worker::kThreads) {
       if (!scan_.masks.excludes(picked, literal_[item])) continue;
@@ -303,18 +231,20 @@ class Scanner {
     Leaf leaf{level_bits(most(depth, 1)), items_, parent.words, pick_[depth]};
     int thinning = size_[leaf.pick];
     int rows = parent.words * kWordBits;
+    bool has_all_rows = true;
     if (depth > 0 && items_ - first <= kFewItems &&
         least(halves_for(first, lowest, thinning), 2 * parent.words) <= kMostUnpackedHalves) {
-      if (all_values_ && !scan_.masks.allows_last(tuple_, depth)) return;
+      if (may_be_invalid_ && !scan_.masks.allows_last(tuple_, depth)) return;
     } else {
       const int words = least((halves_for(first, lowest, 1) + 1) / 2, int{kFilterWords});
-      Word* bits = worker_.fast_words(2 * kMaxLanes + 2 * words * items_);
+      Word* bits = worker_.fast_words(2 * kMaxLanes + (words == 1 ? 1 : words + 1) * items_);
       bits = bits != nullptr ? bits + kMaxLanes : level_bits(depth + 1);
       const int enough = Sink::kWantsOnce || halves_for(first, lowest, 1) > 1 ? kWordBits : 32;
       rows = least(words == 1 ? pack_word(parent, depth, enough, bits)
                               : pack(parent, depth, words * kWordBits, bits),
                    words * kWordBits);
       if (rows == 0 && !enters_empty(depth)) return;
+      has_all_rows = rows < (words == 1 ? enough : words * kWordBits);
       leaf = {bits, items_, words_for(rows), -1};
       thinning = 1;
       mute_excluded(depth, leaf.words, bits);
@@ -338,8 +268,17 @@ class Scanner {
           if (all_common<Sink::kWantsOnce>(worker_, leaf.bits, vector, item, count)) continue;
         }
         const int halves = least(halves_for(item, sparsest, thinning), most_halves);
-        const auto rare = rare_pairs<Sink::kWantsOnce>(worker_, halves, leaf, vector, item, count);
-        worker_.for_each_lane(worker_.keep_below(rare, partners_ + vector, item),
+        const auto rare = worker_.keep_below(
+            rare_pairs<Sink::kWantsOnce>(worker_, halves, leaf, vector, item, count),
+            partners_ + vector, item);
+        if constexpr (Sink::kCounts) {
+          // A filter that saw every row is exact.
+          if (has_all_rows && halves == most_halves && halves <= 2 * kFilterWords && item >= first_clean_) {
+            sink_.count(*job_, worker_.count_bits(rare));
+            continue;
+          }
+        }
+        worker_.for_each_lane(rare,
                               [&](int lane, std::uint32_t bits) TWAY_LAMBDA {
                                 for (; bits != 0; bits &= bits - 1) {
                                   settle_pair(parent, depth, item + lowest_bit(bits), vector + lane);
@@ -372,6 +311,7 @@ class Scanner {
       }
       if (holders >= kTooMany) return;
     }
+    if (scan_.goal.is_repeat(job_->term, tuple_)) return;
     if constexpr (Sink::kWantsOnce) {
       if (holders == 1) {
         const Word bit =
@@ -381,7 +321,7 @@ class Scanner {
       }
     }
     if constexpr (Sink::kWantsNone) {
-      for (int last = depth + 1; all_values_ && last < strength_; ++last) {
+      for (int last = depth + 1; may_be_invalid_ && last < strength_; ++last) {
         if (!scan_.masks.allows_last(tuple_, last)) return;
       }
       sink_.none(*job_, tuple_, strength_);
@@ -408,14 +348,12 @@ class Scanner {
   const Scan& scan_;
   Sink& sink_;
   const ScanJob* job_ = nullptr;
-  int strength_ = 0, items_ = 0;
+  int strength_ = 0;
   bool all_values_ = false, empty_ = true;
+  bool may_be_invalid_ = false;  ///< the cells of a search's rows never are, and skip the masks
 
-  // Shared by the worker's threads. For each item: its literal, the first item of the next column,
-  // and its column's size.
-  Word* levels_;
+  Word* levels_;  ///< shared by the worker's threads
   std::size_t level_size_;
-  int *partners_, *literal_, *after_, *size_, *low_, *high_;
   // This thread's own, for each depth.
   Literal* tuple_;
   int *pick_, *words_;

@@ -26,6 +26,7 @@ class CpuExecutor final : public Executor {
 
   [[nodiscard]] bool on_host() const override { return true; }
   [[nodiscard]] int workers_for(Cost cost) const override { return pool_.workers_for(cost); }
+  [[nodiscard]] int workers_per_batched_search() const override { return 1; }
   [[nodiscard]] int threads_per_worker() const override { return 1; }
 
   void* allocate(std::size_t bytes) override { return ::operator new(bytes, kCacheLine); }
@@ -40,19 +41,13 @@ class CpuExecutor final : public Executor {
 
   void run(const Collect& collect) override { kernels_.collect(pool_, collect); }
   void run(const Sweep& sweep) override { kernels_.sweep(pool_, sweep); }
+  void run(const Tally& tally) override { kernels_.tally(pool_, tally); }
   void run(const Score& score) override { kernels_.score(pool_, score); }
   void run(const Widen& widen) override { kernels_.widen(pool_, widen); }
   void run(const Search& search) override { kernels_.search(pool_, search); }
 
   void run(std::span<const Search> searches) override {
-    std::atomic<std::size_t> next = 0;
-    pool_.run(pool_.workers_for(~Cost{0}), [&](int /*worker*/) {
-      const std::function<void()> no_poll;
-      Pool alone(1, no_poll);
-      for (std::size_t i = next++; i < searches.size(); i = next++) {
-        kernels_.search(alone, searches[i]);
-      }
-    });
+    for (const Search& search : searches) run(search);
   }
 
   std::vector<Literal> sorted(const Literal* tuples, std::size_t count, int width) override {

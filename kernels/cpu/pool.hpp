@@ -72,6 +72,7 @@ struct CpuKernels {
   const char* name;
   void (*collect)(Pool&, const Collect&);
   void (*sweep)(Pool&, const Sweep&);
+  void (*tally)(Pool&, const Tally&);
   void (*score)(Pool&, const Score&);
   void (*widen)(Pool&, const Widen&);
   void (*search)(Pool&, const Search&);

@@ -80,6 +80,14 @@ class CpuLanes {
     for (; lanes != 0; lanes &= lanes - 1) visit(lowest_bit(lanes), each[lowest_bit(lanes)]);
   }
 
+  static HWY_INLINE int count_bits(Vec bits) {
+    Word words[kWordLanes];
+    hn::StoreU(hn::BitCast(WordTag(), bits), WordTag(), words);
+    int count = 0;
+    for (const Word word : words) count += kernels::count_bits(word);
+    return count;
+  }
+
   template <int kShift>
   static HWY_INLINE void swap_bits(Word* a, Word* b, Word low_bits) {
     const WordTag tag;

@@ -8,9 +8,13 @@ class CpuWorker : public CpuLanes {
   [[nodiscard]] int index() const { return index_; }
   [[nodiscard]] int shard() const { return index_; }
   static void sync() {}
+  static int sum_before(int count, int& total) {
+    total = count;
+    return 0;
+  }
   static Word* fast_words(int /*count*/) { return nullptr; }
 
-  bool next(int& task) const { return queue_.next(index_, task); }
+  bool next(int& task) { return queue_.next(index_, task); }
 
  private:
   int index_;
@@ -56,7 +60,7 @@ class CpuTeam : public CpuSums {
   void workers(int tasks, Cost cost, int max_workers, const F& f) {
     TaskQueue queue(pool_, tasks, cost);
     share(workers_for(least(tasks, max_workers), cost), [&](int index) {
-      const CpuWorker worker(index, queue);
+      CpuWorker worker(index, queue);
       f(worker);
     });
   }
@@ -87,6 +91,7 @@ void run_on_cpu(Pool& pool, const Program& program) {
 constexpr CpuKernels kKernels{"",
                               &run_on_cpu<Collect>,
                               &run_on_cpu<Sweep>,
-                              &run_on_cpu<Score>,
+                              &run_on_cpu<Tally>,
+&run_on_cpu<Score>,
                               &run_on_cpu<Widen>,
                               &run_on_cpu<Search>};

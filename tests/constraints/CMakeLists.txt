@@ -1,0 +1,1 @@
+tway_test(constraints_test SOURCES constraints_test.cpp LIBRARIES tway_constraints tway_test_support)

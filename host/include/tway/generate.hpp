@@ -8,7 +8,10 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
+#include <variant>
 #include <vector>
 
 #include "tway/array.hpp"
@@ -51,6 +54,12 @@ struct Options {
   std::function<void(const Progress&)> on_progress{};
   /// Set it from any thread or a signal handler: the call returns its best array so far.
   const std::atomic<bool>* cancel = nullptr;
+
+  /// Gets the job's state every `checkpoint_seconds`, with the first array, and when shrinking ends.
+  std::function<void(std::string_view bytes)> on_checkpoint{};
+  double checkpoint_seconds = 30;
+  /// Bytes from `on_checkpoint` to go on from, on any device. They must outlive the call.
+  std::string_view resume{};
 };
 
 struct Stats {
@@ -64,12 +73,13 @@ struct Stats {
 };
 
 struct Result {
-  enum class Stop : std::uint8_t { kMinimal, kWorkDone, kOutOfTime, kCancelled, kOutOfMemory };
+  enum class Stop : std::uint8_t { kMinimal, kWorkDone, kOutOfTime, kCancelled, kOutOfMemory, kDeviceFailed };
 
   Array rows;
   /// Whether every tuple of the goal is covered. False only under `Options::max_rows`.
   bool complete = true;
   Stop stop = Stop::kWorkDone;
+  std::string device_error;  ///< with `kDeviceFailed`
   Stats stats;
 };
 
@@ -80,9 +90,21 @@ Result generate(const Model& model, const Options& options = {});
 /// break a constraint, adds rows for what is missing, and then shrinks.
 Result shrink(const Model& model, const Array& rows, const Options& options = {});
 
+struct Task {
+  const Model* model = nullptr;
+  Options options{};  ///< `threads` and `device` are the batch's; callbacks come from any thread
+};
+
+using Outcome = std::variant<Result, Error>;
+
+/// What `generate` would give for each task: many models, or many seeds of one. Each search runs on
+/// one core, or in one block of a GPU, so this suits small and middling models.
+std::vector<Outcome> generate_many(std::span<const Task> tasks, Device device = Device::kAuto,
+                                   int threads = 0);
+
 /// What can be said about a job without doing it.
 struct Info {
-  std::uint64_t tuples = 0;  ///< of the goal, counting forbidden ones and each term in full
+  std::uint64_t tuples = 0;  ///< of each term's live values, forbidden ones included
   std::uint64_t lower_bound = 0;
   std::vector<Cell> dead_values;  ///< those that no valid row holds
   std::vector<std::vector<Cell>> forbidden_tuples;
