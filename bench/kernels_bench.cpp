@@ -1,5 +1,5 @@
-// Each kernel alone, in tuples a second. The first argument of each benchmark picks the back end: an
-// instruction set on one thread, fastest first.
+// Each kernel alone, in tuples a second. The first argument of each benchmark picks the back end:
+// an instruction set on one thread, fastest first.
 #include <benchmark/benchmark.h>
 
 #include "engine/job.hpp"
@@ -13,7 +13,8 @@ Array random_rows(const Model& model, std::int64_t count, kernels::Random random
   Array rows;
   std::vector<Value> row(model.parameters.size());
   while (std::ssize(rows) < count) {
-    for (Column column = 0; column < model.column_count(); ++column) row[column] = random.below(model.value_count(column));
+    for (Column column = 0; column < model.column_count(); ++column)
+      row[column] = random.below(model.value_count(column));
     rows.push_back(row);
   }
   return rows;
@@ -30,7 +31,8 @@ struct Setting {
   }
 
   static Model uniform(const benchmark::State& state) {
-    Model model = model_of_sizes(std::vector<Value>(state.range(2), static_cast<Value>(state.range(3))));
+    Model model =
+        model_of_sizes(std::vector<Value>(state.range(2), static_cast<Value>(state.range(3))));
     model.strength = static_cast<int>(state.range(1));
     return model;
   }
@@ -54,7 +56,8 @@ void scan_for_missing(benchmark::State& state) {
   Setting setting(state);
   MissingList list(setting.workspace);
   while (state.KeepRunning()) {
-    benchmark::DoNotOptimize(list.find_all(setting.problem, setting.census, setting.grid, -1, 1'000'000));
+    benchmark::DoNotOptimize(
+        list.find_all(setting.problem, setting.census, setting.grid, -1, 1'000'000));
   }
   count_tuples(state, setting.census.total.tuples);
 }
@@ -62,7 +65,8 @@ void scan_for_missing(benchmark::State& state) {
 void scan_for_losses(benchmark::State& state) {
   Setting setting(state);
   while (state.KeepRunning()) {
-    const Shrinker shrinker(setting.problem, setting.census, setting.workspace, setting.monitor, setting.grid, {}, {});
+    const Shrinker shrinker(setting.problem, setting.census, setting.workspace, setting.monitor,
+                            setting.grid, {}, {});
   }
   count_tuples(state, setting.census.total.tuples);
 }
@@ -77,7 +81,8 @@ void search_step(benchmark::State& state) {
     setting.executor->run(job.begin_slice(10'000'000));
     job.end_slice();
   }
-  state.counters["moves"] = {static_cast<double>(job.result().stats.moves), benchmark::Counter::kIsRate};
+  state.counters["moves"] = {static_cast<double>(job.result().stats.moves),
+                             benchmark::Counter::kIsRate};
 }
 
 /// The last column by a list: a scan, then the score kernel choosing row after row.
@@ -90,8 +95,13 @@ void widen(benchmark::State& state) {
     Grid grid(setting.problem.layout);
     grid.add_rows(cells);
     GrowthState growth;
-    Build build{.problem = setting.problem, .census = setting.census, .workspace = setting.workspace,
-                .monitor = setting.monitor, .grid = grid, .state = growth, .may_save = {}};
+    Build build{.problem = setting.problem,
+                .census = setting.census,
+                .workspace = setting.workspace,
+                .monitor = setting.monitor,
+                .grid = grid,
+                .state = growth,
+                .may_save = {}};
     ListGrowth(build).add_column(last, false);
   }
   count_tuples(state, setting.census.columns[last].tuples);
@@ -101,18 +111,25 @@ template <bool kByList>
 void score(benchmark::State& state) {
   const Setting setting(state);
   Scorer scorer(setting.model, *setting.executor);
-  for (const Row row : random_rows(setting.model, state.range(4) / (kByList ? 2 : 16), kernels::Random(1))) scorer.add(row);
+  for (const Row row :
+       random_rows(setting.model, state.range(4) / (kByList ? 2 : 16), kernels::Random(1)))
+    scorer.add(row);
   Grid batch = scorer.to_grid(random_rows(setting.model, kByList ? 1024 : 8, kernels::Random(2)));
   while (state.KeepRunning()) {
-    benchmark::DoNotOptimize(kByList ? scorer.score_by_list(batch).value() : scorer.tally(batch, batch.rows()));
+    benchmark::DoNotOptimize(kByList ? scorer.score_by_list(batch).value()
+                                     : scorer.tally(batch, batch.rows()));
   }
-  state.counters["rows"] = {static_cast<double>(batch.rows()), benchmark::Counter::kIsIterationInvariantRate};
+  state.counters["rows"] = {static_cast<double>(batch.rows()),
+                            benchmark::Counter::kIsIterationInvariantRate};
 }
 
 void shapes(benchmark::Benchmark* benchmark) {
   benchmark->ArgNames({"simd", "t", "k", "v", "rows"})->Unit(benchmark::kMillisecond)->MinTime(0.2);
   for (std::int64_t simd = 0; simd < std::ssize(kernels::simd_targets()); ++simd) {
-    benchmark->Args({simd, 3, 400, 2, 120})->Args({simd, 4, 100, 2, 260})->Args({simd, 4, 30, 3, 900})->Args({simd, 6, 20, 2, 700});
+    benchmark->Args({simd, 3, 400, 2, 120})
+        ->Args({simd, 4, 100, 2, 260})
+        ->Args({simd, 4, 30, 3, 900})
+        ->Args({simd, 6, 20, 2, 700});
   }
 }
 

@@ -60,9 +60,8 @@ struct Scan {
 };
 
 struct CollectCounts {
-  Count missing;  ///< tuples that the masks allow and no row holds
-  Count kept;     ///< those of them in the sample
-  Count slots;    ///< list places taken, with some left `kFree`; past `capacity`, tuples were lost
+  Count kept;   ///< tuples of the sample that the masks allow and no row holds
+  Count slots;  ///< list places taken, with some left `kFree`; past `capacity`, tuples were lost
 };
 
 /// The most list places that a worker takes at a time.
@@ -71,7 +70,7 @@ inline constexpr int kMaxReserve = 256;
 /// Lists the missing tuples, anchor first and in no fixed order. Adds to `counts`.
 struct Collect {
   Scan scan;
-  Word sample;  ///< only tuples whose key is at most this are listed
+  Word sample;  ///< about this share of the tuples, out of 2^64, is listed
   Literal* tuples;
   Count capacity;
   CollectCounts* counts;

@@ -75,12 +75,21 @@ struct Policy {
   std::uint32_t accept[kWorseningSteps];
 };
 
-enum class Action : std::uint8_t { kPause, kDone, kStalled, kNeedsRoom, kDrop, kMove, kForce, kEdit };
+enum class Action : std::uint8_t {
+  kPause,
+  kDone,
+  kStalled,
+  kNeedsRoom,
+  kDrop,
+  kMove,
+  kForce,
+  kEdit
+};
 
 struct SearchCounters {
   Count steps, moves, work;
   Count settled_work;  ///< `work` before the current step
-  Count improved_at;  ///< the step of the last new best
+  Count improved_at;   ///< the step of the last new best
   int rows, gaps, fresh_gaps, heavy;
   int best_rows, best_gaps, dirty_rows;
   int first_gap, candidates;  ///< what this step looks at
@@ -126,8 +135,8 @@ struct Search {
   int target_rows;
 
   SearchCounters* counters;
-  Literal* cells;          ///< [row][column]
-  const Literal* locked;   ///< the same for the required rows, which come first
+  Literal* cells;         ///< [row][column]
+  const Literal* locked;  ///< the same for the required rows, which come first
   int required_rows;
   std::size_t row_stride;  ///< of the tables that are [column][row]
   std::uint32_t* loss;     ///< [shard][column][row]; a loss is the sum of its shards

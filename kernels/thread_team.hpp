@@ -32,7 +32,9 @@ class WarpWorker : public ThreadLanes<Device::kWarp> {
   [[nodiscard]] TWAY_DEVICE int index() const { return device_.rank() / Device::kWarp; }
   static TWAY_DEVICE int shard() { return 0; }
   TWAY_DEVICE void sync() const { device_.sync_warp(); }
-  TWAY_DEVICE int sum_before(int count, int& total) const { return device_.sum_before(count, total); }
+  TWAY_DEVICE int sum_before(int count, int& total) const {
+    return device_.sum_before(count, total);
+  }
   [[nodiscard]] TWAY_DEVICE Word* fast_words(int count) const {
     return count <= Device::kFastWords ? device_.fast_words() : nullptr;
   }

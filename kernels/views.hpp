@@ -72,8 +72,8 @@ struct Goal {
   const std::uint8_t* wanted;
   const int* uses_begin;  ///< for each column, and one past the last
   const Use* uses;        ///< by rising term within a column
-  int width;        ///< the greatest strength; lists pad shorter tuples to it
-  Literal padding;  ///< held by every row
+  int width;              ///< the greatest strength; lists pad shorter tuples to it
+  Literal padding;        ///< held by every row
 
   [[nodiscard]] TWAY_SHARED bool wants(int member, Literal literal) const {
     const Member& at = members[member];
@@ -170,11 +170,14 @@ struct Masks {
 
   /// Whether `tuple[last]` makes no forbidden tuple of three or more with the literals before it.
   [[nodiscard]] TWAY_SHARED bool allows_last(const Literal* tuple, int last) const {
-    return last < 2 || !spans[tuple[last]].in_long_tuple || allows(tuple[last], [&](Literal other) {
-             bool held = false;
-             for (int i = 0; i < last; ++i) held |= tuple[i] == other;
-             return held;
-           });
+    return last < 2 || !spans[tuple[last]].in_long_tuple ||
+           allows(
+               tuple[last],
+               [&](Literal other) {
+                 bool held = false;
+                 for (int i = 0; i < last; ++i) held |= tuple[i] == other;
+                 return held;
+               });
   }
 
   /// The first allowed value of a column, going round from a random one; `kFree` if there is none.

@@ -37,8 +37,10 @@ class Comparison {
  public:
   Comparison(Model model, Device device) : model_(std::move(model)), device_(device) {
     if (device == Device::kCuda) facts_ = kernels::gpu_facts();
-    fmt::print("{}\n\n| Job | CPU s | Device s | Ratio | Target | Share of integer peak | Same result |\n"
-               "| --- | --- | --- | --- | --- | --- | --- |\n", facts_.name);
+    fmt::print(
+        "{}\n\n| Job | CPU s | Device s | Ratio | Target | Share of integer peak | Same result |\n"
+        "| --- | --- | --- | --- | --- | --- | --- |\n",
+        facts_.name);
   }
 
   [[nodiscard]] bool all_same() const { return all_same_; }
@@ -49,20 +51,26 @@ class Comparison {
   void grow_and_shrink() {
     std::string first_array;
     const auto save = [&](std::string_view bytes) { first_array = bytes; };
-    const Result cpu = generate(model_, {.effort = 0, .device = Device::kCpu, .on_checkpoint = save});
+    const Result cpu =
+        generate(model_, {.effort = 0, .device = Device::kCpu, .on_checkpoint = save});
     const Result gpu = generate(model_, {.effort = 0, .device = device_});
     report("first array", cpu.stats.first_seconds, gpu.stats.first_seconds, 10,
            2 * static_cast<double>(describe(model_).tuples), cpu.rows == gpu.rows);
 
     // Both sides go on from a search that has begun, so that neither pays for the first count.
     const std::string start = first_array;
-    const Result begun = generate(model_, {.work = 1, .device = Device::kCpu, .on_checkpoint = save, .resume = start});
-    const Result timed = generate(model_, {.seconds = kShrinkSeconds, .device = Device::kCpu, .resume = first_array});
-    const Result again = generate(model_, {.work = timed.stats.work, .device = device_, .resume = first_array});
+    const Result begun = generate(
+        model_, {.work = 1, .device = Device::kCpu, .on_checkpoint = save, .resume = start});
+    const Result timed = generate(
+        model_, {.seconds = kShrinkSeconds, .device = Device::kCpu, .resume = first_array});
+    const Result again =
+        generate(model_, {.work = timed.stats.work, .device = device_, .resume = first_array});
     const int strength = *model_.strength;
-    const double tests = 2 * static_cast<double>(timed.stats.moves) * choices(columns() - 1, strength - 1) +
-                         static_cast<double>(begun.rows.size() - timed.rows.size()) * choices(columns(), strength);
-    report(fmt::format("{} moves", timed.stats.moves), timed.stats.seconds, again.stats.seconds, 15, 4 * tests, timed.rows == again.rows);
+    const double tests =
+        2 * static_cast<double>(timed.stats.moves) * choices(columns() - 1, strength - 1) +
+        static_cast<double>(begun.rows.size() - timed.rows.size()) * choices(columns(), strength);
+    report(fmt::format("{} moves", timed.stats.moves), timed.stats.seconds, again.stats.seconds, 15,
+           4 * tests, timed.rows == again.rows);
   }
 
   void score() {
@@ -80,8 +88,10 @@ class Comparison {
     }
     Array candidates;
     kernels::Random random(1);
-    for (std::vector<Value> row(columns()); candidates.size() < kCandidates; candidates.push_back(row)) {
-      for (Column column = 0; column < columns(); ++column) row[column] = random.below(model.value_count(column));
+    for (std::vector<Value> row(columns()); candidates.size() < kCandidates;
+         candidates.push_back(row)) {
+      for (Column column = 0; column < columns(); ++column)
+        row[column] = random.below(model.value_count(column));
     }
     std::vector<RowScore> expected;
     std::vector<RowScore> scores;
@@ -109,16 +119,19 @@ class Comparison {
       same &= std::get<Result>(outcomes[i]).rows == std::get<Result>(expected[i]).rows;
       moves += static_cast<double>(std::get<Result>(expected[i]).stats.moves);
     }
-    report(fmt::format("{} small searches", kSmallSearches), cpu_seconds, gpu_seconds, 10, 8 * moves * choices(kColumns - 1, 2), same);
+    report(fmt::format("{} small searches", kSmallSearches), cpu_seconds, gpu_seconds, 10,
+           8 * moves * choices(kColumns - 1, 2), same);
   }
 
  private:
   [[nodiscard]] int columns() const { return static_cast<int>(model_.parameters.size()); }
 
-  void report(const std::string& job, double cpu, double gpu, int target, double operations, bool same) {
+  void report(const std::string& job, double cpu, double gpu, int target, double operations,
+              bool same) {
     const double peak = facts_.integer_ops_per_second;
-    fmt::print("| {} | {:.3f} | {:.3f} | {:.2f} | {} | {} | {} |\n", job, cpu, gpu, cpu / gpu, target,
-               peak > 0 ? fmt::format("{:.2f}%", 100 * operations / gpu / peak) : "-", same ? "yes" : "NO");
+    fmt::print("| {} | {:.3f} | {:.3f} | {:.2f} | {} | {} | {} |\n", job, cpu, gpu, cpu / gpu,
+               target, peak > 0 ? fmt::format("{:.2f}%", 100 * operations / gpu / peak) : "-",
+               same ? "yes" : "NO");
     all_same_ &= same;
   }
 
@@ -136,7 +149,8 @@ int main(int count, char** words) try {
   if (arguments.empty()) throw std::runtime_error("usage: gpu_ratios MODEL [STRENGTH [cpu]]");
   tway::Model model = tway::load_model(arguments[0]).model;
   model.strength = arguments.size() > 1 ? std::stoi(arguments[1]) : 5;
-  tway::Comparison comparison(std::move(model), arguments.back() == "cpu" ? tway::Device::kCpu : tway::Device::kCuda);
+  tway::Comparison comparison(std::move(model),
+                              arguments.back() == "cpu" ? tway::Device::kCpu : tway::Device::kCuda);
   comparison.grow_and_shrink();
   comparison.score();
   comparison.small_searches();

@@ -14,7 +14,8 @@ CheckpointFile::CheckpointFile(const std::string& path) : file_(path) {
   if (path != "-" && !std::filesystem::exists(path)) return;
   std::ifstream in(path, std::ios::binary);
   if (path == "-" || !std::filesystem::is_regular_file(path) || !in) {
-    throw Error(Error::Kind::kBadInput, fmt::format("the checkpoint '{}' is not a readable file", path));
+    throw Error(Error::Kind::kBadInput,
+                fmt::format("the checkpoint '{}' is not a readable file", path));
   }
   std::ostringstream bytes;
   bytes << in.rdbuf();

@@ -24,7 +24,8 @@ void protect(const std::string& path, const char* role, const OutputFile& from,
               fmt::format("{} would overwrite {}, '{}'", option, role, path));
 }
 
-// The array may replace the rows that it starts from, since it takes them over. Other files may not.
+// The array may replace the rows that it starts from, since it takes them over. Other files may
+// not.
 void protect_inputs(const Arguments& arguments, const LoadedModel& job, const OutputFile& from,
                     const char* option) {
   for (const std::string& file : job.files) protect(file, "the model", from, option);

@@ -63,11 +63,13 @@ class Expansion {
 
  private:
   Tuples values_making(const Condition& condition, bool truth, Column column) {
-    if (condition.kind == Condition::Kind::kIs && truth) return {{layout_.literal_of(condition.cell)}};
+    if (condition.kind == Condition::Kind::kIs && truth)
+      return {{layout_.literal_of(condition.cell)}};
     Tuples tuples;
     const int position = layout_.position_of(column);
     for (row_[column] = 0; row_[column] < layout_.size(position); ++row_[column]) {
-      if (holds(condition, row_) == truth) tuples.push_back({layout_.first(position) + row_[column]});
+      if (holds(condition, row_) == truth)
+        tuples.push_back({layout_.first(position) + row_[column]});
     }
     steps_ += std::ssize(tuples);
     return tuples;
@@ -92,7 +94,8 @@ class Expansion {
     if ((whole || predicate.takes_partial_rows) && !predicate.accepts(arguments)) {
       Tuple& tuple = refused.emplace_back();
       for (std::size_t i = 0; i < set; ++i) {
-        tuple.push_back(layout_.literal_of({.column = predicate.columns[i], .value = arguments[i]}));
+        tuple.push_back(
+            layout_.literal_of({.column = predicate.columns[i], .value = arguments[i]}));
       }
       std::ranges::sort(tuple);
     } else if (!whole) {
@@ -115,7 +118,9 @@ bool unite(const Layout& layout, const Tuple& a, const Tuple& b, Tuple& both, in
   both.clear();
   std::ranges::set_union(a, b, std::back_inserter(both));
   std::erase_if(both, [&](Literal literal) { return layout.column_of(literal) == without; });
-  const auto clash = [&](Literal x, Literal y) { return layout.column_of(x) == layout.column_of(y); };
+  const auto clash = [&](Literal x, Literal y) {
+    return layout.column_of(x) == layout.column_of(y);
+  };
   return std::ranges::adjacent_find(both, clash) == both.end();
 }
 

@@ -12,7 +12,8 @@ namespace {
 
 constexpr int kUnknown = 0, kSatisfiable = 10;
 constexpr int kPreferringConflicts = 300, kNearRefusals = 8;
-// A predicate that must see whole rows rules out one row for each refusal, which can go on for ever.
+// A predicate that must see whole rows rules out one row for each refusal, which can go on for
+// ever.
 constexpr int kMaxRefusals = 20'000;
 
 }  // namespace
@@ -55,10 +56,12 @@ class Solver::Encoding : CaDiCaL::Terminator {
                                 "give it fewer columns",
                                 refusing->name(), refusals));
       }
-      // Left alone, the solver would try the refused row's neighbours, which tend to share its fault.
+      // Left alone, the solver would try the refused row's neighbours, which tend to share its
+      // fault.
       for (const Column column : refusing->columns) {
         const int position = layout_.position_of(column);
-        if (refusals >= kNearRefusals) prefer(position, layout_.first(position) + random_.below(layout_.size(position)));
+        if (refusals >= kNearRefusals)
+          prefer(position, layout_.first(position) + random_.below(layout_.size(position)));
       }
     }
     return false;
@@ -67,7 +70,8 @@ class Solver::Encoding : CaDiCaL::Terminator {
   Tuple failed_literals(const Literal* row) {
     Tuple failed;
     for (const int column : columns_) {
-      if (row[column] != kFree && sat_.failed(variable_[row[column]])) failed.push_back(row[column]);
+      if (row[column] != kFree && sat_.failed(variable_[row[column]]))
+        failed.push_back(row[column]);
     }
     std::ranges::sort(failed);
     return failed;

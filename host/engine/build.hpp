@@ -25,6 +25,10 @@ struct Build {
   /// Called wherever the grid and `state` are all that it takes to go on.
   std::function<void()> may_save;
 
+  /// With no row left to add, the few free cells are not worth sorting through so many tuples.
+  [[nodiscard]] bool skips_placing(int column) const {
+    return grid.rows() >= max_rows && census.columns[column].tuples > 200'000;
+  }
   [[nodiscard]] double grid_bytes() const { return Grid::bytes(problem.layout, grid.rows()); }
 };
 

@@ -129,14 +129,16 @@ Census::Census(Problem& problem) : columns(problem.layout.columns()) {
     total.scan_cost += load.scan_cost;
     // Fitted to first arrays of uniform models.
     if (load.sets > 0) {
-      greedy_rows = std::max(greedy_rows, total.tuples / total.sets * (1 + std::log(total.sets) / 2));
+      greedy_rows =
+          std::max(greedy_rows, total.tuples / total.sets * (1 + std::log(total.sets) / 2));
     }
   }
 
   Densest densest{.all = 0, .valid = 0};
   for (const kernels::TermSpan& term : tables.terms) {
     const Densest of_term = densest_tuples(problem, term);
-    densest = {.all = std::max(densest.all, of_term.all), .valid = std::max(densest.valid, of_term.valid)};
+    densest = {.all = std::max(densest.all, of_term.all),
+               .valid = std::max(densest.valid, of_term.valid)};
   }
   lower_bound = std::max({1.0, densest.valid, static_cast<double>(problem.model.required.size())});
   estimated_rows = std::max(lower_bound, greedy_rows * (densest.valid + 1) / (densest.all + 1));

@@ -132,10 +132,12 @@ Checkpoint decode(std::string_view bytes, const Model& model, const Options& opt
   if (!bytes.starts_with(kMagic)) refuse("is not one of tway's");
   Reader reader(bytes.substr(kMagic.size()));
   if (const Word version = reader.word(); version != kFormatVersion) {
-    refuse(fmt::format("has format version {}, and this tway reads version {}", version, kFormatVersion));
+    refuse(fmt::format("has format version {}, and this tway reads version {}", version,
+                       kFormatVersion));
   }
   const std::size_t checked = bytes.size() - sizeof(Word);
-  if (Reader(bytes.substr(checked)).word() != checksum(bytes.substr(0, checked))) refuse("is damaged");
+  if (Reader(bytes.substr(checked)).word() != checksum(bytes.substr(0, checked)))
+    refuse("is damaged");
   if (reader.word() != fingerprint(model)) {
     refuse("is of another model, strength or set of included rows");
   }
@@ -144,7 +146,8 @@ Checkpoint decode(std::string_view bytes, const Model& model, const Options& opt
   const std::size_t width = model.parameters.size();
   if (cells.size() % width != 0) refuse("is damaged");
   Checkpoint checkpoint;
-  for (Row rest = cells; !rest.empty(); rest = rest.subspan(width)) checkpoint.rows.push_back(rest.first(width));
+  for (Row rest = cells; !rest.empty(); rest = rest.subspan(width))
+    checkpoint.rows.push_back(rest.first(width));
   validate(model, checkpoint.rows);
   std::vector<Word> key;
   reader.list(key);

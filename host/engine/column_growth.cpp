@@ -22,15 +22,47 @@ struct Plan {
 Plan plan_column(const Problem& problem, const ColumnLoad& load, int column, double rows) {
   if (load.tuples == 0) return {.by_table = true, .cost = 0};
   const double bytes = table_bytes(problem, load, column);
-  const double look_up = bytes / load.prefixes * (bytes > 1e6 ? 2 : 1);
-  const double by_table = rows * (load.sets * look_up + 4.0 * column * problem.tables.width) + load.tuples;
+  // A look-up takes about a nanosecond while the table is in the nearer caches.
+  const double look_up = bytes / load.prefixes * (bytes > 4e6 ? 4 : bytes > 5e5 ? 2 : 1);
+  const double by_table =
+      rows * (load.sets * look_up + 4.0 * column * problem.tables.width) + load.tuples;
   // A random row misses a given tuple with a chance of 1 - 1 / `spread`.
   const double spread = load.tuples / load.sets;
   const double step = 1 + ListGrowth::kRandomShare * rows / spread / 4;
-  const double listed = load.tuples / (step * step * step * step);
-  const double by_list = load.scan_cost + listed * (25 + spread / 25);
-  const bool table = bytes <= kLargestTable && by_table <= std::max(kTableWorth * by_list, kCheapTable);
+  // The tuples of the largest columns are missed more often, and stay listed for longer.
+  const double listed =
+      std::max(load.tuples / (step * step * step * step), std::min(load.tuples, 5 * rows));
+  const double by_list = load.scan_cost + listed * (25 + std::max(spread, rows / 8) / 28) +
+                         Grid::plane_bytes(problem.layout, rows) / 8;
+  const bool table =
+      bytes <= kLargestTable && by_table <= std::max(kTableWorth * by_list, kCheapTable);
   return {.by_table = table, .cost = table ? by_table : by_list};
+}
+
+/// The rows so far are all the tuples of the first t columns. If their sum is the next column's
+/// value, any t - 1 of them meet each of its values, and no row has to be added.
+void set_to_sum(Build& build, int column) {
+  const Layout& layout = build.problem.layout;
+  for (int row = 0; row < build.grid.rows(); ++row) {
+    const Literal* cells = build.grid.row(row);
+    if (build.grid.first_free(row) != column) continue;
+    int sum = 0;
+    for (int earlier = 0; earlier < column; ++earlier)
+      sum += cells[earlier] - layout.first(earlier);
+    const Literal literal = layout.first(column) + sum % layout.size(column);
+    if (build.problem.constraints.admits(cells, {&literal, 1})) build.grid.set(row, literal);
+  }
+}
+
+/// A smaller column needs few of the rows, and is better left free in the rest.
+bool suits_sum(const Build& build, int column) {
+  const Problem& problem = build.problem;
+  if (problem.tables.terms.size() != 1 || problem.tables.factors.size() != 1 ||
+      column != problem.tables.width)
+    return false;
+  const bool is_last = column + 1 == problem.layout.columns();
+  return (is_last || 2 * problem.layout.size(column) > problem.layout.size(column - 1)) &&
+         build.max_rows >= build.census.lower_bound;
 }
 
 }  // namespace
@@ -55,8 +87,10 @@ void grow_by_columns(Build& build, bool always_by_list) {
     build.state.next_column = column;
     build.may_save();
     build.monitor.report(Progress::Phase::kGrowing, fraction, build.grid.rows());
+    if (suits_sum(build, column)) set_to_sum(build, column);
     const double bytes = build.grid_bytes() + table_bytes(problem, load, column);
-    const bool by_table = !always_by_list && plan_column(problem, load, column, build.grid.rows()).by_table;
+    const bool by_table =
+        !always_by_list && plan_column(problem, load, column, build.grid.rows()).by_table;
     if (!problem.constraints.closed() || (by_table && build.monitor.fits(bytes))) {
       build.monitor.require(bytes, "the table of tuples");
       add_column_by_table(build, column);

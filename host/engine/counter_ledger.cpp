@@ -4,7 +4,8 @@
 
 namespace tway {
 
-CounterLedger::CounterLedger(const Problem& problem, const kernels::Search& search, int rows, Monitor& monitor)
+CounterLedger::CounterLedger(const Problem& problem, const kernels::Search& search, int rows,
+                             Monitor& monitor)
     : tuple_(problem.tables.width) {
   for (int term = 0; term < std::ssize(problem.tables.terms); ++term) {
     auto& [index, holders] = terms_.emplace_back(TupleIndex(problem, term), std::vector<Holders>());
@@ -22,7 +23,8 @@ CounterLedger::CounterLedger(const Problem& problem, const kernels::Search& sear
       index.unrank(rank, tuple_.data());
       if (search.goal.is_repeat(term, tuple_.data())) continue;
       for (const Literal literal : std::span(tuple_).first(index.strength())) {
-        ++search.loss[search.cell(static_cast<int>(holders[rank].rows), problem.layout.column_of(literal))];
+        ++search.loss[search.cell(static_cast<int>(holders[rank].rows),
+                                  problem.layout.column_of(literal))];
       }
     }
   }
@@ -49,7 +51,8 @@ void CounterLedger::edit(const kernels::Search& search) {
       if (holders[rank].count == own) {
         bookkeeper.none(job, tuple_.data(), index.strength());
       } else {
-        bookkeeper.once(job, tuple_.data(), index.strength(), static_cast<int>(holders[rank].rows ^ own * row));
+        bookkeeper.once(job, tuple_.data(), index.strength(),
+                        static_cast<int>(holders[rank].rows ^ own * row));
       }
     }
   }

@@ -18,14 +18,16 @@ constexpr double kLeastGpuNanoseconds = 2e9;
 bool worth_a_gpu(double cost, int cores) { return cost / cores >= kLeastGpuNanoseconds; }
 
 Devices::Devices(Device device, int threads) : device_(device) {
-  if (threads < 0) throw Error(Error::Kind::kBadInput, "the number of threads must not be negative");
+  if (threads < 0)
+    throw Error(Error::Kind::kBadInput, "the number of threads must not be negative");
   const char* simd = std::getenv("TWAY_SIMD");
   cpu_ = kernels::make_cpu_executor(threads, simd == nullptr ? "" : simd);
   if (device == Device::kCuda) gpu_ = kernels::make_cuda_executor();
 }
 
 Executors Devices::for_job(double cost) {
-  if (kGpuIsProven && device_ == Device::kAuto && worth_a_gpu(cost, cpu_->workers_for(~kernels::Cost{0}))) {
+  if (kGpuIsProven && device_ == Device::kAuto &&
+      worth_a_gpu(cost, cpu_->workers_for(~kernels::Cost{0}))) {
     try {
       gpu_ = kernels::make_cuda_executor();
     } catch (const kernels::DeviceError&) {

@@ -25,7 +25,9 @@ class Hash {
     for (const auto& item : list) add(item);
   }
   void add(Cell cell) { add_all(cell.column, cell.value); }
-  void add(const Condition& condition) { add_all(condition.kind, condition.cell, condition.operands); }
+  void add(const Condition& condition) {
+    add_all(condition.kind, condition.cell, condition.operands);
+  }
   void add(const Parameter& parameter) { add(parameter.values.size()); }
   void add(const HiddenColumn& column) { add(column.cases); }
   void add(const Constraint& constraint) { add(constraint.condition); }
@@ -42,7 +44,8 @@ class Hash {
 
 kernels::Word fingerprint(const Model& model) {
   Hash hash;
-  hash.add_all(model.parameters, model.hidden, model.constraints, model.predicates, goal_of(model), model.required);
+  hash.add_all(model.parameters, model.hidden, model.constraints, model.predicates, goal_of(model),
+               model.required);
   return hash.value();
 }
 

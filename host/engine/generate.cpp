@@ -36,7 +36,9 @@ Info describe(const Model& model) {
   validate(model);
   Problem problem(model);
   const Census census(problem);
-  const auto whole = [](double number) { return static_cast<std::uint64_t>(std::min(number, 1.8e19)); };
+  const auto whole = [](double number) {
+    return static_cast<std::uint64_t>(std::min(number, 1.8e19));
+  };
   const double rows = census.estimated_rows;
   const int shown_rows = static_cast<int>(std::min<double>(rows, Build::kNoRowLimit));
   Info info{.tuples = count_tuples(problem),
@@ -46,7 +48,8 @@ Info describe(const Model& model) {
             .forbidden_tuples_are_all = problem.constraints.closed(),
             .estimated_rows = whole(rows),
             .estimated_seconds = growth_cost(problem, census, rows) / 1e9,
-            .estimated_bytes = whole(Grid::bytes(problem.layout, rows) + Shrinker::bytes(problem, shown_rows, 1))};
+            .estimated_bytes =
+                whole(Grid::bytes(problem.layout, rows) + Shrinker::bytes(problem, shown_rows, 1))};
   for (const Tuple& tuple : problem.constraints.forbidden()) {
     std::vector<Cell> cells;
     for (const Literal literal : tuple) cells.push_back(problem.layout.cell_of(literal));

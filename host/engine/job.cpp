@@ -23,14 +23,17 @@ constexpr kernels::Cost kSliceWork = 20'000'000, kGpuSliceWork = 100'000'000;
 const Model& validated(const Model& model, const Options& options) {
   validate(model);
   if (options.effort && (*options.effort < 0 || *options.effort > kMaxEffort)) {
-    throw Error(Error::Kind::kBadInput, fmt::format("effort {} is not from 0 to {}", *options.effort, kMaxEffort));
+    throw Error(Error::Kind::kBadInput,
+                fmt::format("effort {} is not from 0 to {}", *options.effort, kMaxEffort));
   }
   if (options.seconds && !(*options.seconds >= 0)) {
     throw Error(Error::Kind::kBadInput, "the time limit must not be negative");
   }
   const std::size_t needed = std::max<std::size_t>(model.required.size(), 1);
   if (options.max_rows && *options.max_rows < needed) {
-    throw Error(Error::Kind::kBadInput, fmt::format("a limit of {} rows is below the {} that must be there", *options.max_rows, needed));
+    throw Error(Error::Kind::kBadInput,
+                fmt::format("a limit of {} rows is below the {} that must be there",
+                            *options.max_rows, needed));
   }
   return model;
 }
@@ -41,7 +44,8 @@ Job::Job(const Model& model, const Options& options, const Overrides& overrides)
     : options_(options),
       overrides_(overrides),
       monitor_(options),
-      problem_(validated(model, options), [this] { monitor_.poll(); }, overrides.closure_budget),
+      problem_(
+          validated(model, options), [this] { monitor_.poll(); }, overrides.closure_budget),
       census_(problem_),
       budget_(budget_for(options, census_)),
       grid_(problem_.layout),
@@ -54,18 +58,22 @@ Job::Job(const Model& model, const Options& options, const Overrides& overrides)
 void Job::refuse_if_too_large() {
   const double max_rows = options_.max_rows ? static_cast<double>(*options_.max_rows) : 1e300;
   const double rows = std::min(census_.estimated_rows, max_rows);
-  monitor_.require(Grid::bytes(problem_.layout, rows), fmt::format("an array of about {:.3g} rows", rows));
+  monitor_.require(Grid::bytes(problem_.layout, rows),
+                   fmt::format("an array of about {:.3g} rows", rows));
   const double most_tuples = max_rows < census_.lower_bound ? kMostTuplesOnABudget : kMostTuples;
   constexpr double kMostRows = Build::kNoRowLimit / 2.0;
   if (census_.total.tuples > most_tuples || rows > kMostRows) {
-    throw Error(Error::Kind::kTooLarge,
-                fmt::format("the job has {:.3g} tuples and about {:.3g} rows; the limits are {:.0e} and {:.0e}",
-                            census_.total.tuples, rows, most_tuples, kMostRows));
+    throw Error(
+        Error::Kind::kTooLarge,
+        fmt::format(
+            "the job has {:.3g} tuples and about {:.3g} rows; the limits are {:.0e} and {:.0e}",
+            census_.total.tuples, rows, most_tuples, kMostRows));
   }
 }
 
 double Job::cost() const {
-  const double shrinking = std::min(static_cast<double>(budget_.work), options_.seconds.value_or(1e9) * 1e9);
+  const double shrinking =
+      std::min(static_cast<double>(budget_.work), options_.seconds.value_or(1e9) * 1e9);
   // Only long scans are worth sharing among many workers.
   const bool long_scans = census_.total.sets > 1e7;
   return growth_cost(problem_, census_, census_.estimated_rows) + (long_scans ? shrinking : 0);
@@ -85,8 +93,8 @@ Result Job::run(const Array& start, Executors executors) {
 /// By columns, the oracle is asked about every cell, at a cost that grows with the width.
 bool Job::builds_by_rows() const {
   constexpr int kWidest = 64;
-  return !problem_.constraints.closed() &&
-         (problem_.layout.columns() > kWidest || census_.total.prefixes > TupleIndex::kMaxTuples / 4);
+  return !problem_.constraints.closed() && (problem_.layout.columns() > kWidest ||
+                                            census_.total.prefixes > TupleIndex::kMaxTuples / 4);
 }
 
 void Job::use_executor(kernels::Executor& executor) {
@@ -117,11 +125,18 @@ void Job::add_start_rows(const Array& start, int max_rows) {
 
 void Job::grow(const Array& start, kernels::Executor& executor) {
   use_executor(executor);
-  const auto max_rows = static_cast<int>(std::min<std::size_t>(options_.max_rows.value_or(Build::kNoRowLimit), Build::kNoRowLimit));
+  const auto max_rows = static_cast<int>(
+      std::min<std::size_t>(options_.max_rows.value_or(Build::kNoRowLimit), Build::kNoRowLimit));
   add_start_rows(start, max_rows);
   if (outcome_.stats.first_rows == 0) {
-    Build build{.problem = problem_, .census = census_, .workspace = *workspace_, .monitor = monitor_, .grid = grid_,
-                .state = growth_, .max_rows = max_rows, .may_save = [this] { save(false); }};
+    Build build{.problem = problem_,
+                .census = census_,
+                .workspace = *workspace_,
+                .monitor = monitor_,
+                .grid = grid_,
+                .state = growth_,
+                .max_rows = max_rows,
+                .may_save = [this] { save(false); }};
     if (overrides_.by_rows.value_or(builds_by_rows())) {
       grow_by_rows(build);
     } else {
@@ -136,7 +151,8 @@ void Job::grow(const Array& start, kernels::Executor& executor) {
 }
 
 int Job::target_rows() const {
-  const double target = std::max(census_.lower_bound, static_cast<double>(options_.target_rows.value_or(0)));
+  const double target =
+      std::max(census_.lower_bound, static_cast<double>(options_.target_rows.value_or(0)));
   return static_cast<int>(std::min<double>(target, Build::kNoRowLimit));
 }
 
@@ -170,10 +186,12 @@ void Job::start_search(Executors executors, int max_workers) {
     if (!gaps || budget_.work <= done || (gaps->empty() && rows <= target_rows())) return;
 
     const auto fits = [&](int shards, double more) {
-      return monitor_.fits(Grid::bytes(problem_.layout, rows) + Shrinker::bytes(problem_, rows, shards) + more);
+      return monitor_.fits(Grid::bytes(problem_.layout, rows) +
+                           Shrinker::bytes(problem_, rows, shards) + more);
     };
     if (!fits(1, 0)) throw std::bad_alloc();
-    const bool counts = overrides_.counts_tuples.value_or(Shrinker::suits_counters(problem_, census_, rows, executors.main)) &&
+    const bool counts = overrides_.counts_tuples.value_or(
+                            Shrinker::suits_counters(problem_, census_, rows, executors.main)) &&
                         fits(1, census_.total.tuples * CounterLedger::kBytesPerTuple);
     use_executor(counts || !problem_.constraints.closed() ? executors.cpu : executors.main);
     if (search_executor().on_host()) {
@@ -181,9 +199,12 @@ void Job::start_search(Executors executors, int max_workers) {
       while (!fits(max_workers, 0)) --max_workers;
     }
     monitor_.report(Progress::Phase::kShrinking, 0, rows);
-    const Shrinker::Setup setup{.seed = kernels::scramble(options_.seed), .counts_tuples = counts,
-                                .max_workers = max_workers, .snapshot = resumed_ ? &*resumed_ : nullptr};
-    shrinker_ = std::make_unique<Shrinker>(problem_, census_, *workspace_, monitor_, grid_, *gaps, setup);
+    const Shrinker::Setup setup{.seed = kernels::scramble(options_.seed),
+                                .counts_tuples = counts,
+                                .max_workers = max_workers,
+                                .snapshot = resumed_ ? &*resumed_ : nullptr};
+    shrinker_ =
+        std::make_unique<Shrinker>(problem_, census_, *workspace_, monitor_, grid_, *gaps, setup);
     descending_ = resumed_ ? resumed_->descending : !gaps->empty();
     grid_ = Grid(problem_.layout);
     resumed_.reset();
@@ -212,7 +233,8 @@ void Job::end_slice() {
   const double by_work = static_cast<double>(counters.work) / static_cast<double>(budget_.work);
   const double by_time = options_.seconds ? monitor_.seconds() / *options_.seconds : 0;
   try {
-    if (searching_) monitor_.report(Progress::Phase::kShrinking, std::max(by_work, by_time), counters.best_rows);
+    if (searching_)
+      monitor_.report(Progress::Phase::kShrinking, std::max(by_work, by_time), counters.best_rows);
   } catch (const Interrupted&) {
     save(true);
     throw;
@@ -263,13 +285,16 @@ Array Job::to_array(std::span<const Literal> cells) const {
 
 void Job::save(bool even_if_early) {
   if (!options_.on_checkpoint || (!even_if_early && monitor_.seconds() < next_save_)) return;
-  EngineState engine{.cells = shrinker_ ? shrinker_->cells() : grid_.cells(), .growth = growth_,
-                     .first_rows = outcome_.stats.first_rows, .search = {}};
+  EngineState engine{.cells = shrinker_ ? shrinker_->cells() : grid_.cells(),
+                     .growth = growth_,
+                     .first_rows = outcome_.stats.first_rows,
+                     .search = {}};
   if (shrinker_) {
     engine.search = shrinker_->snapshot();
     engine.search->descending = descending_;
   }
-  options_.on_checkpoint(encode({.rows = to_array(best_cells()), .engine = std::move(engine)}, problem_.model, options_));
+  options_.on_checkpoint(encode({.rows = to_array(best_cells()), .engine = std::move(engine)},
+                                problem_.model, options_));
   next_save_ = monitor_.seconds() + options_.checkpoint_seconds;
 }
 
@@ -278,17 +303,20 @@ Result Job::result() const {
   result.rows = to_array(best_cells());
   for (const Row row : result.rows) {
     if (const auto broken = broken_constraint(problem_.model, row)) {
-      throw std::logic_error("a generated row breaks " + *broken + "; a predicate is not pure, or tway has a bug");
+      throw std::logic_error("a generated row breaks " + *broken +
+                             "; a predicate is not pure, or tway has a bug");
     }
   }
   result.complete = growth_.left_out == 0;
   if (shrinker_ || resumed_) {
-    const kernels::SearchCounters& counters = shrinker_ ? shrinker_->counters() : resumed_->counters;
+    const kernels::SearchCounters& counters =
+        shrinker_ ? shrinker_->counters() : resumed_->counters;
     result.complete = counters.best_gaps == 0;
     result.stats.moves = counters.moves;
     result.stats.work = counters.settled_work;
   }
-  if (result.complete && result.rows.size() <= result.stats.lower_bound) result.stop = Result::Stop::kMinimal;
+  if (result.complete && result.rows.size() <= result.stats.lower_bound)
+    result.stop = Result::Stop::kMinimal;
   result.stats.seconds = monitor_.seconds();
   return result;
 }

@@ -11,7 +11,8 @@
 
 namespace tway {
 
-/// Settles choices that a job would make from its size, so that tests reach each way on small models.
+/// Settles choices that a job would make from its size, so that tests reach each way on small
+/// models.
 struct Overrides {
   std::int64_t closure_budget = Constraints::kClosureBudget;
   std::optional<bool> by_rows{};

@@ -12,7 +12,7 @@ namespace {
 
 // A longer list leaves the caches, and is not worth the few rows that it saves.
 constexpr std::size_t kLongestList = 2'000'000;
-constexpr std::size_t kLongestSample = 500'000;
+constexpr std::size_t kLongestSample = 250'000;
 // Words of the grid that choose in one launch. More would delay progress and cancellation.
 constexpr int kWordsPerLaunch = 64;
 
@@ -31,7 +31,10 @@ void ListGrowth::add_column(int column, bool starts_at_random) {
   list_.set_sample(starts_at_random ? state.sample : ~kernels::Word{0});
   const int rows = build_.grid.rows();
   const bool out_of_rows = rows >= build_.max_rows || build_.max_rows < build_.census.lower_bound;
-  int decided = starts_at_random && !out_of_rows ? static_cast<int>(state.random_share * rows) : 0;
+  // Where so few rows leave most tuples missing anyway, each one's choice counts.
+  const ColumnLoad& load = build_.census.columns[column];
+  const bool all_choose = !starts_at_random || (out_of_rows && rows < 3 * load.tuples / load.sets);
+  int decided = all_choose ? 0 : static_cast<int>(state.random_share * rows);
   if (starts_at_random) {
     if (!state.shuffled && rows - state.rows_before <= rows / 300) shuffle_rows();
     state.rows_before = rows;
@@ -55,11 +58,12 @@ void ListGrowth::add_column(int column, bool starts_at_random) {
     if (affordable(list_.kept()) < list_.kept()) decided = widen_by_scans(column, decided);
     collect(column, affordable(room_));
   }
-  if (list_.kept() != 0) {
-    widen(column, decided);
+  const std::size_t left = widen(column, decided);
+  if (list_.is_sample() || build_.skips_placing(column)) {
+    state.left_out += (list_.is_sample() ? 1 : 0) + static_cast<double>(left) / list_.share();
+  } else if (left != 0) {
     place(column);
   }
-  if (list_.is_sample()) build_.state.left_out += static_cast<double>(list_.missing());
 }
 
 std::size_t ListGrowth::affordable(std::size_t wanted) const {
@@ -76,7 +80,8 @@ std::size_t ListGrowth::affordable(std::size_t wanted) const {
 void ListGrowth::shuffle_rows() {
   const Layout& layout = build_.problem.layout;
   std::vector<Literal> cells = build_.grid.cells();
-  shuffle_tuples(std::span(cells).subspan(build_.problem.required.size()), layout.columns(), build_.state.random);
+  shuffle_tuples(std::span(cells).subspan(build_.problem.required.size()), layout.columns(),
+                 build_.state.random);
   build_.grid = Grid(layout);
   build_.grid.add_rows(cells);
   build_.state.shuffled = true;
@@ -87,14 +92,15 @@ void ListGrowth::fill_at_random(int column, int rows) {
   const kernels::Columns columns = build_.problem.layout.view();
   for (int row = 0; row < rows; ++row) {
     if (build_.grid.row(row)[column] != kFree) continue;
-    build_.grid.set(row, masks.any_allowed(columns, build_.grid.row(row), column, build_.state.random));
+    build_.grid.set(row,
+                    masks.any_allowed(columns, build_.grid.row(row), column, build_.state.random));
   }
 }
 
 void ListGrowth::collect(int column, std::size_t room) {
   const Layout& layout = build_.problem.layout;
   // The list should be about as long as the last, and listing a tuple takes some 30 nanoseconds.
-  const double listing = 30.0 * static_cast<double>(list_.missing());
+  const double listing = 30.0 * static_cast<double>(list_.kept());
   const double cost = (build_.census.columns[column].scan_cost + listing) / layout.size(column);
   planes_ = build_.workspace.load_planes(build_.grid);
   list_.reset(room, layout.size(column));
@@ -149,9 +155,10 @@ int ListGrowth::widen_by_scans(int column, int first_row) {
   return end_row;
 }
 
-void ListGrowth::widen(int column, int first_row) {
+/// Returns how many tuples are left on the list.
+std::size_t ListGrowth::widen(int column, int first_row) {
   const int rows = build_.grid.rows();
-  if (first_row >= rows) return;
+  if (first_row >= rows || list_.kept() == 0) return list_.kept();
   std::vector<kernels::Chunk> chunks;
   std::vector<kernels::ValueScore> values;
   std::size_t held_words = 0;
@@ -159,7 +166,8 @@ void ListGrowth::widen(int column, int first_row) {
     const auto value = static_cast<int>(values.size());
     values.push_back({.first_word = held_words, .words = 0, .left = 0});
     for (; begin < end; begin += chunks.back().count) {
-      const auto count = static_cast<int>(std::min<std::size_t>(end - begin, kernels::kChunkTuples));
+      const auto count =
+          static_cast<int>(std::min<std::size_t>(end - begin, kernels::kChunkTuples));
       chunks.push_back({.begin = begin, .count = count, .value = value});
       held_words += kernels::words_for(count);
     }
@@ -196,6 +204,9 @@ void ListGrowth::widen(int column, int first_row) {
   for (int row = 0; row < rows; ++row) {
     if (choices[row] >= 0) build_.grid.set(row, build_.problem.layout.first(column) + choices[row]);
   }
+  std::size_t left = 0;
+  for (const kernels::ValueScore& value : values_.download(values.size())) left += value.left;
+  return left;
 }
 
 void ListGrowth::place(int column) {

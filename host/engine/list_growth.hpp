@@ -1,6 +1,7 @@
 // Adding a column with no table. The first rows take random values, the scan lists the few tuples
-// that are then still missing, and the score kernel lets each other row choose from that list. Early
-// rows gain little from choosing, so this costs few rows, and wide arrays are many times as quick.
+// that are then still missing, and the score kernel lets each other row choose from that list.
+// Early rows gain little from choosing, so this costs few rows, and wide arrays are many times as
+// quick.
 #pragma once
 
 #include "engine/build.hpp"
@@ -24,7 +25,7 @@ class ListGrowth {
   void fill_at_random(int column, int rows);
   void collect(int column, std::size_t room);
   int widen_by_scans(int column, int first_row);
-  void widen(int column, int first_row);
+  std::size_t widen(int column, int first_row);
   void place(int column);
   [[nodiscard]] std::size_t affordable(std::size_t wanted) const;
 

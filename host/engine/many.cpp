@@ -90,7 +90,9 @@ std::vector<Outcome> run_many(std::span<const Task> tasks, int threads, kernels:
       jobs[index] = start(task, outcomes[first + index], gpu != nullptr);
     };
     arena.execute([&] {
-      tbb::parallel_for(std::size_t{0}, jobs.size(), [&](std::size_t index) { start_if(index, false); }, tbb::simple_partitioner());
+      tbb::parallel_for(
+          std::size_t{0}, jobs.size(), [&](std::size_t index) { start_if(index, false); },
+          tbb::simple_partitioner());
     });
     for (std::size_t index = 0; index < jobs.size(); ++index) start_if(index, true);
     std::erase(jobs, nullptr);

@@ -25,7 +25,7 @@ void MissingList::add(const kernels::Scan& scan) {
 }
 
 kernels::Word MissingList::thin_to(double tuples) {
-  const double share = std::min(0.9, tuples / static_cast<double>(kept()));
+  const double share = std::min(0.8, tuples / static_cast<double>(kept()));
   sample_ = static_cast<kernels::Word>(static_cast<double>(sample_) * share);
   return sample_;
 }

@@ -22,7 +22,8 @@ class MissingList {
 
   [[nodiscard]] bool is_sample() const { return sample_ != ~kernels::Word{0}; }
   [[nodiscard]] bool overflowed() const { return counts_.slots > capacity_; }
-  [[nodiscard]] std::size_t missing() const { return counts_.missing; }
+  /// Of the missing tuples, the share that is listed.
+  [[nodiscard]] double share() const { return static_cast<double>(sample_) / 0x1p64; }
   [[nodiscard]] std::size_t kept() const { return counts_.kept; }
   /// Places in use. Some hold `kFree`, and how many depends on the executor.
   [[nodiscard]] std::size_t slots() const { return counts_.slots; }

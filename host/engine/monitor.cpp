@@ -20,7 +20,8 @@ double free_bytes() {
   auto bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   std::ifstream meminfo("/proc/meminfo");
   for (std::string word; meminfo >> word;) {
-    if (double kilobytes = 0; word == "MemAvailable:" && meminfo >> kilobytes) bytes = kilobytes * 1024;
+    if (double kilobytes = 0; word == "MemAvailable:" && meminfo >> kilobytes)
+      bytes = kilobytes * 1024;
   }
   if (double limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) {
     bytes = std::min(bytes, limit);

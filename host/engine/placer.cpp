@@ -15,7 +15,8 @@ constexpr std::size_t kWindowWords = 512;
 
 }  // namespace
 
-Placer::Placer(Build& build, int column) : build_(build), layout_(build.problem.layout), column_(column) {}
+Placer::Placer(Build& build, int column)
+    : build_(build), layout_(build.problem.layout), column_(column) {}
 
 void Placer::place(std::span<Literal> tuples) {
   if (tuples.empty()) return;
@@ -25,7 +26,8 @@ void Placer::place(std::span<Literal> tuples) {
   if (build_.max_rows < build_.census.lower_bound) {
     // Rows are sure to run out, so each value gets its share.
     const int rows = build_.grid.rows();
-    row_limit_ = rows + (build_.max_rows - rows + layout_.end(column_) - anchor - 1) / (layout_.end(column_) - anchor);
+    row_limit_ = rows + (build_.max_rows - rows + layout_.end(column_) - anchor - 1) /
+                            (layout_.end(column_) - anchor);
   }
   // In sorted order, neighbours clash over the same cells, and the array ends about 1% longer.
   shuffle_tuples(tuples, width, build_.state.random);
@@ -47,15 +49,18 @@ void Placer::gather_rows(Literal anchor, std::size_t tuples) {
     for (int row = 0; row < grid.rows(); ++row) {
       if (grid.first_free(row) > column_) continue;
       const Literal cell = grid.row(row)[column_];
-      (cell == kFree ? open_rows_.back() : open_rows_[cell - layout_.first(column_)]).push_back(row);
+      (cell == kFree ? open_rows_.back() : open_rows_[cell - layout_.first(column_)])
+          .push_back(row);
     }
   }
   rows_ = std::move(open_rows_[anchor - layout_.first(column_)]);
   std::vector<int>& undecided = open_rows_.back();
-  const auto offered = std::min<std::ptrdiff_t>(std::ssize(undecided), 1024 + 16 * static_cast<std::ptrdiff_t>(tuples));
+  const auto offered = std::min<std::ptrdiff_t>(std::ssize(undecided),
+                                                1024 + 16 * static_cast<std::ptrdiff_t>(tuples));
   const auto taken = [&](int row) { return grid.row(row)[column_] != kFree; };
   undecided.erase(std::remove_if(undecided.begin(), undecided.end(), taken), undecided.end());
-  rows_.insert(rows_.end(), undecided.end() - std::min(offered, std::ssize(undecided)), undecided.end());
+  rows_.insert(rows_.end(), undecided.end() - std::min(offered, std::ssize(undecided)),
+               undecided.end());
   words_ = 0;
 }
 
@@ -79,7 +84,8 @@ void Placer::index_column(int column) {
 
 void Placer::index_cell(std::size_t slot, int column) {
   const Literal cell = build_.grid.row(rows_[slot])[column];
-  (cell == kFree ? free_plane(column) : plane(cell))[slot / kWordBits] |= bit_of(static_cast<int>(slot));
+  (cell == kFree ? free_plane(column) : plane(cell))[slot / kWordBits] |=
+      bit_of(static_cast<int>(slot));
 }
 
 void Placer::place_one(std::span<const Literal> tuple) {
@@ -91,7 +97,8 @@ void Placer::place_one(std::span<const Literal> tuple) {
   Word* __restrict fits = fits_.data();
   Word* __restrict holds = holds_.data();
   Word* __restrict nearly_holds = nearly_holds_.data();
-  for (std::size_t word = begin; word < end; ++word) fits[word] = holds[word] = nearly_holds[word] = ~Word{0};
+  for (std::size_t word = begin; word < end; ++word)
+    fits[word] = holds[word] = nearly_holds[word] = ~Word{0};
   for (const Literal literal : rows_.empty() ? tuple.first(0) : tuple) {
     const Word* __restrict same = plane(literal);
     const Word* __restrict free = free_plane(layout_.column_of(literal));

@@ -10,7 +10,6 @@ namespace {
 constexpr double kWorkPerTuple = 15'000, kLeastWork = 3e7, kMostWork = 4e9;
 constexpr double kStallSteps = 100'000;
 constexpr double kPerEffort = 4;
-double knob(const char* name, double value) { const char* text = std::getenv(name); return text ? std::atof(text) : value; }
 
 }  // namespace
 
@@ -30,20 +29,33 @@ Budget budget_for(const Options& options, const Census& census) {
 
 kernels::Policy policy_for(const Problem& problem) {
   const Layout& layout = problem.layout;
-  const bool constrained = !problem.constraints.forbidden().empty() || !problem.constraints.closed();
+  const bool constrained =
+      !problem.constraints.forbidden().empty() || !problem.constraints.closed();
   const bool uniform = !constrained && layout.size(0) == layout.size(layout.columns() - 1);
-  kernels::Policy policy{.gaps_per_step = (int)knob("GAPS", 4), .tabu_steps = (int)knob("TABU", 3), .raise_per_1024 = (int)knob("RAISE", 300), .force_per_1024 = constrained ? (int)knob("FORCE", 1) : 0, .anneals = false, .accept = {}};
-  if (knob("ANNEAL", uniform)) {
-    // The temperature is 0.3: each further tuple lost divides the chance by 28.
-    policy = {.gaps_per_step = (int)knob("GAPS", 1), .tabu_steps = (int)knob("TABU", 3), .raise_per_1024 = 0, .force_per_1024 = 0, .anneals = true, .accept = {}};
-    std::uint32_t chance = std::numeric_limits<std::uint32_t>::max();
-    for (std::uint32_t& accept : policy.accept) accept = chance /= (int)knob("COLD", 28);
+  // Weights suit skewed and constrained models, and annealing suits uniform ones. Constrained ones
+  // stall unless a whole tuple is forced in now and then.
+  if (!uniform) {
+    return {.gaps_per_step = 4,
+            .tabu_steps = 3,
+            .raise_per_1024 = 300,
+            .force_per_1024 = constrained ? 1 : 0,
+            .anneals = false,
+            .accept = {}};
   }
+  // The temperature is 0.3: each further tuple lost divides the chance by 28.
+  kernels::Policy policy = descent_policy();
+  std::uint32_t chance = std::numeric_limits<std::uint32_t>::max();
+  for (std::uint32_t& accept : policy.accept) accept = chance /= 28;
   return policy;
 }
 
 kernels::Policy descent_policy() {
-  return {.gaps_per_step = 1, .tabu_steps = 3, .raise_per_1024 = 0, .force_per_1024 = 0, .anneals = true, .accept = {}};
+  return {.gaps_per_step = 1,
+          .tabu_steps = 3,
+          .raise_per_1024 = 0,
+          .force_per_1024 = 0,
+          .anneals = true,
+          .accept = {}};
 }
 
 }  // namespace tway

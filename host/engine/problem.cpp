@@ -29,7 +29,8 @@ std::vector<Column> growth_order(const Model& model) {
   }
   const auto key = [&](Column column) {
     const bool hidden = column >= std::ssize(model.parameters);
-    return std::tuple(urgency[column], urgency[column] == 2 && hidden, model.value_count(column), rules[column]);
+    return std::tuple(urgency[column], urgency[column] == 2 && hidden, model.value_count(column),
+                      rules[column]);
   };
   std::vector<Column> order(model.column_count());
   std::iota(order.begin(), order.end(), 0);
@@ -52,7 +53,8 @@ kernels::Cost cell_cost(const Term& term, int strength) {
     columns += static_cast<double>(factor.columns.size());
   }
   const double through_cell = sets * strength / columns;
-  const double pair_nodes = strength < 3 ? 0 : through_cell * choices(strength - 1, 2) / choices(columns - 1, 2);
+  const double pair_nodes =
+      strength < 3 ? 0 : through_cell * choices(strength - 1, 2) / choices(columns - 1, 2);
   const double packed_items = strength < 3 ? columns : pair_nodes * 3 * columns / strength;
   const double cost = 100 + 4 * columns + 0.1 * through_cell + 50 * pair_nodes + 4 * packed_items;
   return static_cast<kernels::Cost>(std::min(cost, 1e15));
@@ -64,13 +66,18 @@ void add_term(Term term, const Layout& layout, const Constraints& constraints, G
   std::ranges::sort(unwanted);
   std::ranges::stable_sort(term.factors, {}, [](const Factor& f) { return f.columns.size(); });
 
-  kernels::TermSpan span{.begin = static_cast<int>(tables.factors.size()), .end = 0, .strength = 0, .overlaps = false, .cell_cost = 0};
+  kernels::TermSpan span{.begin = static_cast<int>(tables.factors.size()),
+                         .end = 0,
+                         .strength = 0,
+                         .overlaps = false,
+                         .cell_cost = 0};
   for (Factor& factor : term.factors) {
     for (Column& column : factor.columns) column = layout.position_of(column);
     std::ranges::sort(factor.columns);
     const auto begin = static_cast<int>(tables.members.size());
     for (const int column : factor.columns) {
-      tables.members.push_back({.column = column, .wanted = static_cast<int>(tables.wanted.size())});
+      tables.members.push_back(
+          {.column = column, .wanted = static_cast<int>(tables.wanted.size())});
       for (Literal literal = layout.first(column); literal < layout.end(column); ++literal) {
         const bool wanted =
             !constraints.is_dead(literal) && !std::ranges::binary_search(unwanted, literal);
@@ -91,8 +98,10 @@ void index_uses(int columns, GoalTables& tables) {
   std::vector<std::vector<kernels::Use>> uses(columns);
   for (int term = 0; term < std::ssize(tables.terms); ++term) {
     for (int factor = tables.terms[term].begin; factor < tables.terms[term].end; ++factor) {
-      for (int member = tables.factors[factor].begin; member < tables.factors[factor].end; ++member) {
-        uses[tables.members[member].column].push_back({.term = term, .factor = factor, .member = member});
+      for (int member = tables.factors[factor].begin; member < tables.factors[factor].end;
+           ++member) {
+        uses[tables.members[member].column].push_back(
+            {.term = term, .factor = factor, .member = member});
       }
     }
   }
@@ -110,8 +119,11 @@ void index_uses(int columns, GoalTables& tables) {
 
 }  // namespace
 
-Problem::Problem(const Model& source, const std::function<void()>& poll, std::int64_t closure_budget)
-    : model(source), layout(source, growth_order(source)), constraints(source, layout, poll, closure_budget) {
+Problem::Problem(const Model& source, const std::function<void()>& poll,
+                 std::int64_t closure_budget)
+    : model(source),
+      layout(source, growth_order(source)),
+      constraints(source, layout, poll, closure_budget) {
   for (Term& term : goal_of(model)) add_term(std::move(term), layout, constraints, tables);
   index_uses(layout.columns(), tables);
   for (std::size_t index = 0; index < model.required.size(); ++index) {
@@ -153,7 +165,12 @@ std::span<const Literal> Problem::unpadded(const Literal* tuple) const {
 void Problem::add_jobs(Literal anchor, std::vector<kernels::ScanJob>& jobs) const {
   for (const kernels::Use& use : uses(layout.column_of(anchor))) {
     if (!goal().wants(use.member, anchor)) continue;
-    jobs.push_back({.term = use.term, .factor = use.factor, .anchor = anchor, .tag = 0, .row = nullptr, .other = nullptr});
+    jobs.push_back({.term = use.term,
+                    .factor = use.factor,
+                    .anchor = anchor,
+                    .tag = 0,
+                    .row = nullptr,
+                    .other = nullptr});
   }
 }
 

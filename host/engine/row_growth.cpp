@@ -42,8 +42,7 @@ class RowGrowth {
       const std::size_t listed = size();
       // What is left of a sample gets too thin to steer by.
       while (size() > (missing_.is_sample() ? listed / 8 : 0)) {
-        left = static_cast<double>(missing_.missing()) * static_cast<double>(size()) /
-               static_cast<double>(listed);
+        left = static_cast<double>(size()) / missing_.share();
         if (build_.grid.rows() >= build_.max_rows) {
           build_.state.left_out = left;
           return;

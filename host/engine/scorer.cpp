@@ -16,7 +16,11 @@ constexpr int kProbes = 2;
 }  // namespace
 
 Scorer::Scorer(const Model& model, kernels::Executor& executor)
-    : problem_(model), census_(problem_), workspace_(problem_, executor), covered_(problem_.layout), missing_(workspace_) {}
+    : problem_(model),
+      census_(problem_),
+      workspace_(problem_, executor),
+      covered_(problem_.layout),
+      missing_(workspace_) {}
 
 Grid Scorer::to_grid(const Array& rows) const {
   validate(problem_.model, rows);
@@ -34,7 +38,8 @@ void Scorer::add(Row row) {
   one.push_back(row);
   const Grid grid = to_grid(one);
   if (!problem_.constraints.admits(grid.row(0))) {
-    throw Error(Error::Kind::kBadInput, "the row cannot meet " + problem_.constraints.blame(grid.row(0)));
+    throw Error(Error::Kind::kBadInput,
+                "the row cannot meet " + problem_.constraints.blame(grid.row(0)));
   }
   covered_.add_rows(grid.cells());
   list_.reset();
@@ -47,8 +52,10 @@ std::vector<RowScore> Scorer::score(const Array& candidates) {
   if (!list_ && rows > kProbes) {
     // A row holds one tuple of each set of columns, so its share of new ones is that of the goal.
     const double tuples_per_set = census_.total.tuples / std::max(census_.total.sets, 1.0);
-    const double missing = static_cast<double>(std::ranges::max(tally(grid, kProbes))) * tuples_per_set;
-    const double list_cost = census_.total.scan_cost + missing * (100 + 5 * kernels::words_for(rows));
+    const double missing =
+        static_cast<double>(std::ranges::max(tally(grid, kProbes))) * tuples_per_set;
+    const double list_cost =
+        census_.total.scan_cost + missing * (100 + 5 * kernels::words_for(rows));
     if (missing < kLongestList && list_cost < rows * census_.total.scan_cost / tuples_per_set) {
       gains = score_by_list(grid);
     }
@@ -67,7 +74,8 @@ std::vector<RowScore> Scorer::score(const Array& candidates) {
   }
   const std::vector<kernels::Count> penalties = counts_.download(rows);
   std::vector<RowScore> scores(rows);
-  for (int row = 0; row < rows; ++row) scores[row] = {.new_tuples = (*gains)[row], .penalty = penalties[row]};
+  for (int row = 0; row < rows; ++row)
+    scores[row] = {.new_tuples = (*gains)[row], .penalty = penalties[row]};
   return scores;
 }
 
@@ -75,7 +83,8 @@ std::vector<kernels::Count> Scorer::tally(const Grid& candidates, int rows) {
   const int columns = problem_.layout.columns();
   // Against a row of free cells, each job takes only the columns after its own.
   std::vector<Literal> cells(columns, kFree);
-  cells.insert(cells.end(), candidates.cells().begin(), candidates.cells().begin() + static_cast<std::ptrdiff_t>(rows) * columns);
+  cells.insert(cells.end(), candidates.cells().begin(),
+               candidates.cells().begin() + static_cast<std::ptrdiff_t>(rows) * columns);
   const Literal* device_cells = literals_.share(cells);
   const kernels::Planes planes = workspace_.load_planes(covered_);
   counts_.zeros(rows);
@@ -91,8 +100,10 @@ std::vector<kernels::Count> Scorer::tally(const Grid& candidates, int rows) {
       job.other = device_cells;
     }
     if (jobs.size() < kJobsPerLaunch && row + 1 < rows) continue;
-    const double cost = (row + 1 - first_row) * (census_.total.sets / 10 + 10.0 * columns * columns);
-    workspace_.executor().run(kernels::Tally{.scan = workspace_.scan(planes, covered_.rows(), jobs, cost), .counts = counts_.data()});
+    const double cost =
+        (row + 1 - first_row) * (census_.total.sets / 10 + 10.0 * columns * columns);
+    workspace_.executor().run(kernels::Tally{
+        .scan = workspace_.scan(planes, covered_.rows(), jobs, cost), .counts = counts_.data()});
     jobs.clear();
     first_row = row + 1;
   }
@@ -106,7 +117,8 @@ std::optional<std::vector<kernels::Count>> Scorer::score_by_list(Grid& candidate
     list_ = std::move(tuples);
   }
   counts_.zeros(candidates.rows());
-  add_scores(candidates, literals_.share(*list_), list_->size() / problem_.tables.width, problem_.tables.width);
+  add_scores(candidates, literals_.share(*list_), list_->size() / problem_.tables.width,
+             problem_.tables.width);
   return counts_.download(candidates.rows());
 }
 

@@ -11,16 +11,20 @@ constexpr int kFirstGapCapacity = 256;
 // One launch of the first count, in nanoseconds of one core for each worker.
 constexpr double kSweepSlice = 20e6;
 
-double knob(const char* name, double value) { const char* text = std::getenv(name); return text ? std::atof(text) : value; }
+// The most tuples with extra weight are half of this. The table then stays in the second cache.
+constexpr double kWeightSlots = 16384;
+
 int weight_slots(const Census& census) {
-  return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::min(4 * census.total.tuples + 4, knob("SLOTS", 16384.0)))));
+  return static_cast<int>(
+      std::bit_ceil(static_cast<unsigned>(std::min(4 * census.total.tuples + 4, kWeightSlots))));
 }
 
 kernels::Cost dearest_cell(const Problem& problem) {
   kernels::Cost dearest = 0;
   for (int column = 0; column < problem.layout.columns(); ++column) {
     kernels::Cost cost = 0;
-    for (const kernels::Use& use : problem.uses(column)) cost += problem.tables.terms[use.term].cell_cost;
+    for (const kernels::Use& use : problem.uses(column))
+      cost += problem.tables.terms[use.term].cell_cost;
     dearest = std::max(dearest, cost);
   }
   return dearest;
@@ -33,7 +37,10 @@ Shrinker::Shrinker(Problem& problem, const Census& census, Workspace& workspace,
     : problem_(problem), workspace_(workspace), executor_(workspace.executor()) {
   const int rows = grid.rows();
   const std::size_t columns = problem.layout.columns();
-  const int workers = setup.counts_tuples ? 1 : std::min(setup.max_workers, executor_.workers_for(2 * dearest_cell(problem)));
+  const int workers =
+      setup.counts_tuples
+          ? 1
+          : std::min(setup.max_workers, executor_.workers_for(2 * dearest_cell(problem)));
   workspace.load_masks();
   search_.goal = workspace.goal();
   search_.masks = workspace.masks();
@@ -50,7 +57,9 @@ Shrinker::Shrinker(Problem& problem, const Census& census, Workspace& workspace,
   search_.weight_slots = weight_slots(census);
   search_.weights = weights_.zeros(search_.weight_slots);
   const int record = kernels::Records::kTuple + problem.tables.width;
-  search_.heavy = {.data = heavy_.reserve(static_cast<std::size_t>(search_.weight_slots) / 2 * record), .stride = record};
+  search_.heavy = {
+      .data = heavy_.reserve(static_cast<std::size_t>(search_.weight_slots) / 2 * record),
+      .stride = record};
   search_.best = best_.upload(grid.cells());
   search_.dirty = dirty_.zeros(rows);
   search_.dirty_rows = dirty_rows_.reserve(rows);
@@ -77,7 +86,8 @@ Shrinker::Shrinker(Problem& problem, const Census& census, Workspace& workspace,
   if (setup.snapshot != nullptr) restore(*setup.snapshot);
 }
 
-bool Shrinker::suits_counters(const Problem& problem, const Census& census, int rows, const kernels::Executor& scans_on) {
+bool Shrinker::suits_counters(const Problem& problem, const Census& census, int rows,
+                              const kernels::Executor& scans_on) {
   // Counters would take the search off a GPU.
   constexpr int kTallForAGpu = 20'000;
   if (!scans_on.on_host() && rows < kTallForAGpu) return false;
@@ -107,10 +117,11 @@ void Shrinker::sweep(const Census& census, Monitor& monitor) {
     cost += census.columns[column].scan_cost / layout.size(column);
     if (cost < slice && anchor > 0) continue;
     monitor.poll();
-    executor_.run(kernels::Sweep{.scan = workspace_.scan(search_.planes, counters_.rows, jobs, cost, max_workers),
-                                 .loss = search_.loss,
-                                 .loss_stride = search_.row_stride,
-                                 .shard_stride = search_.shard_stride()});
+    executor_.run(kernels::Sweep{
+        .scan = workspace_.scan(search_.planes, counters_.rows, jobs, cost, max_workers),
+        .loss = search_.loss,
+        .loss_stride = search_.row_stride,
+        .shard_stride = search_.shard_stride()});
     jobs.clear();
     cost = 0;
   }
@@ -129,7 +140,8 @@ void Shrinker::reserve_gaps(int capacity, const std::vector<int>& gaps) {
 void Shrinker::read_counters() {
   const kernels::SearchCounters now = device_counters_.front();
   if (!executor_.on_host() && now.improved_at != counters_.improved_at) {
-    best_on_host_ = best_.download(static_cast<std::size_t>(now.best_rows) * problem_.layout.columns());
+    best_on_host_ =
+        best_.download(static_cast<std::size_t>(now.best_rows) * problem_.layout.columns());
   }
   counters_ = now;
 }

@@ -22,11 +22,12 @@ class Shrinker {
   };
 
   /// `gaps` are the tuples that the grid lacks, as `kernels::Records`. The grid has no free cell.
-  Shrinker(Problem& problem, const Census& census, Workspace& workspace, Monitor& monitor, Grid& grid,
-           const std::vector<int>& gaps, const Setup& setup);
+  Shrinker(Problem& problem, const Census& census, Workspace& workspace, Monitor& monitor,
+           Grid& grid, const std::vector<int>& gaps, const Setup& setup);
 
   /// Whether counters should be quicker than scans.
-  static bool suits_counters(const Problem& problem, const Census& census, int rows, const kernels::Executor& scans_on);
+  static bool suits_counters(const Problem& problem, const Census& census, int rows,
+                             const kernels::Executor& scans_on);
   /// About how many bytes it takes, besides counters.
   static double bytes(const Problem& problem, int rows, int shards);
 
@@ -57,9 +58,11 @@ class Shrinker {
 
   kernels::Buffer<kernels::SearchCounters> device_counters_{executor_};
   kernels::Buffer<kernels::Word> planes_{executor_};
-  kernels::Buffer<Literal> cells_{executor_}, locked_{executor_}, best_{executor_}, trial_cells_{executor_}, edited_{executor_};
+  kernels::Buffer<Literal> cells_{executor_}, locked_{executor_}, best_{executor_},
+      trial_cells_{executor_}, edited_{executor_};
   kernels::Buffer<std::uint32_t> loss_{executor_}, moved_at_{executor_};
-  kernels::Buffer<int> gaps_{executor_}, fresh_gaps_{executor_}, heavy_{executor_}, dirty_rows_{executor_};
+  kernels::Buffer<int> gaps_{executor_}, fresh_gaps_{executor_}, heavy_{executor_},
+      dirty_rows_{executor_};
   kernels::Buffer<kernels::SortEntry> order_{executor_};
   kernels::Buffer<kernels::WeightSlot> weights_{executor_};
   kernels::Buffer<std::uint8_t> dirty_{executor_};

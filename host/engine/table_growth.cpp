@@ -33,7 +33,8 @@ class TermTable {
     }
     missing_.resize(index_.size() * bytes_);
     for (std::size_t byte = 0; byte < bytes_; ++byte) {
-      for (std::size_t rank = 0; rank < index_.size(); ++rank) missing_[rank * bytes_ + byte] = wanted[byte];
+      for (std::size_t rank = 0; rank < index_.size(); ++rank)
+        missing_[rank * bytes_ + byte] = wanted[byte];
     }
     if (problem.tables.terms[use.term].overlaps) strike_repeats(problem, use.term, column);
   }
@@ -49,7 +50,8 @@ class TermTable {
       add_gains_of_byte<true>(gains, 0);
       return;
     }
-    for (std::size_t byte = 0; byte < bytes_; ++byte) add_gains_of_byte<false>(gains + 8 * byte, byte);
+    for (std::size_t byte = 0; byte < bytes_; ++byte)
+      add_gains_of_byte<false>(gains + 8 * byte, byte);
   }
 
   void cover(int value) {
@@ -70,7 +72,8 @@ class TermTable {
     for (std::size_t rank = 0; rank < index_.size() && left_ != 0; ++rank) {
       if ((missing_[rank * bytes_ + value / 8] >> value % 8 & 1) == 0) continue;
       index_.unrank(static_cast<Rank>(rank), tuple.data() + 1);
-      if (!problem.constraints.admits_tuple(std::span(tuple).first(index_.strength() + 1))) continue;
+      if (!problem.constraints.admits_tuple(std::span(tuple).first(index_.strength() + 1)))
+        continue;
       tuples.insert(tuples.end(), tuple.begin(), tuple.end());
     }
   }
@@ -100,7 +103,8 @@ class TermTable {
     for (std::size_t begin = 0; begin < ranks.size(); begin += 255) {
       std::uint64_t counts = 0;
 #pragma GCC unroll 4
-      for (const Rank rank : ranks.subspan(begin, std::min<std::size_t>(255, ranks.size() - begin))) {
+      for (const Rank rank :
+           ranks.subspan(begin, std::min<std::size_t>(255, ranks.size() - begin))) {
         const std::uint8_t values = missing[rank * bytes];
         counts += kSpread[values];
         if (kOnlyByte) {
@@ -162,6 +166,10 @@ void add_column_by_table(Build& build, int column) {
   std::vector<TermTable> tables;
   for (const kernels::Use& use : problem.uses(column)) tables.emplace_back(problem, use, column);
   widen_rows(build, column, tables);
+  if (build.skips_placing(column)) {
+    for (const TermTable& table : tables) build.state.left_out += static_cast<double>(table.left());
+    return;
+  }
 
   Placer placer(build, column);
   std::vector<Literal> tuples;

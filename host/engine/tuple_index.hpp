@@ -1,8 +1,8 @@
 // Numbers the tuples of a term densely, for the tables of tall arrays.
 //
 // Within a factor, a tuple's rank is the number of tuples before it when they are compared from the
-// last literal back. That is a sum with one weight for each literal, so the ranks of all tuples of a
-// row come from adding constants to shorter lists of ranks.
+// last literal back. That is a sum with one weight for each literal, so the ranks of all tuples of
+// a row come from adding constants to shorter lists of ranks.
 #pragma once
 
 #include <cstdint>

@@ -13,8 +13,10 @@ constexpr double kMaxSpaceBytes = 4e9;
 Workspace::Workspace(const Problem& problem, kernels::Executor& executor)
     : problem_(problem), executor_(executor), goal_(problem.goal()) {
   const GoalTables& tables = problem.tables;
-  goal_.columns.first = first_.share({goal_.columns.first, problem.layout.columns() + std::size_t{1}});
-  goal_.columns.of = column_of_.share({goal_.columns.of, static_cast<std::size_t>(problem.layout.literals())});
+  goal_.columns.first =
+      first_.share({goal_.columns.first, problem.layout.columns() + std::size_t{1}});
+  goal_.columns.of =
+      column_of_.share({goal_.columns.of, static_cast<std::size_t>(problem.layout.literals())});
   goal_.terms = terms_.share(tables.terms);
   goal_.factors = factors_.share(tables.factors);
   goal_.members = members_.share(tables.members);
@@ -34,7 +36,8 @@ void Workspace::load_masks() {
 
 kernels::Planes Workspace::load_planes(Grid& grid) {
   const std::span<kernels::Word> bits = grid.planes();
-  return {.bits = executor_.on_host() ? bits.data() : planes_.upload(bits), .stride = grid.plane_stride()};
+  return {.bits = executor_.on_host() ? bits.data() : planes_.upload(bits),
+          .stride = grid.plane_stride()};
 }
 
 kernels::ScanSpace Workspace::shape(int rows, bool all_values, int workers) const {
@@ -52,29 +55,33 @@ kernels::ScanSpace Workspace::shape(int rows, bool all_values, int workers) cons
 
 double Workspace::space_bytes(int rows, bool all_values, int workers) const {
   const kernels::ScanSpace one = shape(rows, all_values, 1);
-  return workers * static_cast<double>(one.words_each() * sizeof(kernels::Word) + one.ints_each() * sizeof(int));
+  return workers * static_cast<double>(one.words_each() * sizeof(kernels::Word) +
+                                       one.ints_each() * sizeof(int));
 }
 
 kernels::ScanSpace Workspace::space(int rows, bool all_values, int workers) {
   const double affordable = std::max(1.0, kMaxSpaceBytes / space_bytes(rows, all_values, 1));
-  kernels::ScanSpace space = shape(rows, all_values, static_cast<int>(std::min<double>(workers, affordable)));
+  kernels::ScanSpace space =
+      shape(rows, all_values, static_cast<int>(std::min<double>(workers, affordable)));
   space.words = words_.reserve(space.workers * space.words_each() + kernels::kMaxLanes);
   space.ints = ints_.reserve(space.workers * space.ints_each());
   return space;
 }
 
-kernels::Scan Workspace::scan(kernels::Planes planes, int rows, std::span<const kernels::ScanJob> jobs,
-                              double cost, int max_workers) {
+kernels::Scan Workspace::scan(kernels::Planes planes, int rows,
+                              std::span<const kernels::ScanJob> jobs, double cost,
+                              int max_workers) {
   const auto whole_cost = static_cast<kernels::Cost>(std::min(cost, 1e18));
   const bool all_values = jobs.empty() || jobs.front().row == nullptr;
-  return {.goal = goal_,
-          .masks = masks_,
-          .planes = planes,
-          .rows = rows,
-          .space = space(rows, all_values, std::min(executor_.workers_for(whole_cost), max_workers)),
-          .jobs = jobs_.share(jobs),
-          .job_count = static_cast<int>(jobs.size()),
-          .cost = whole_cost};
+  return {
+      .goal = goal_,
+      .masks = masks_,
+      .planes = planes,
+      .rows = rows,
+      .space = space(rows, all_values, std::min(executor_.workers_for(whole_cost), max_workers)),
+      .jobs = jobs_.share(jobs),
+      .job_count = static_cast<int>(jobs.size()),
+      .cost = whole_cost};
 }
 
 }  // namespace tway

@@ -36,7 +36,8 @@ class Workspace {
   const Problem& problem_;
   kernels::Executor& executor_;
   kernels::Buffer<Literal> first_{executor_};
-  kernels::Buffer<int> column_of_{executor_}, uses_begin_{executor_}, trie_begin_{executor_}, ints_{executor_};
+  kernels::Buffer<int> column_of_{executor_}, uses_begin_{executor_}, trie_begin_{executor_},
+      ints_{executor_};
   kernels::Buffer<kernels::TermSpan> terms_{executor_};
   kernels::Buffer<kernels::FactorSpan> factors_{executor_};
   kernels::Buffer<kernels::Member> members_{executor_};

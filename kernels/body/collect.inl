@@ -6,11 +6,12 @@ class ListSink {
  public:
   static constexpr bool kWantsNone = true, kWantsOnce = false, kCounts = false;
 
-  TWAY_KERNEL explicit ListSink(const Collect& collect) : collect_(collect) {}
+  TWAY_KERNEL explicit ListSink(const Collect& collect)
+      : sample(collect.sample), collect_(collect) {}
 
-  TWAY_KERNEL void none(const ScanJob& job, const Literal* tuple, int size) {
-    ++missing_;
-    if (collect_.sample != ~Word{0} && tuple_key(job.term, tuple, size) > collect_.sample) return;
+  const Word sample;
+
+  TWAY_KERNEL void none(const ScanJob& /*job*/, const Literal* tuple, int size) {
     ++kept_;
     if (next_ == end_) {
       next_ = Team::claim(&collect_.counts->slots, Count{Team::kReserve});
@@ -27,15 +28,13 @@ class ListSink {
     for (; next_ < least(end_, collect_.capacity); ++next_) {
       collect_.tuples[next_ * collect_.scan.goal.width] = kFree;
     }
-    if (missing_ == 0) return;
-    Team::claim(&collect_.counts->missing, missing_);
-    Team::claim(&collect_.counts->kept, kept_);
+    if (kept_ != 0) Team::claim(&collect_.counts->kept, kept_);
   }
 
  private:
   static_assert(Team::kReserve <= kMaxReserve);
   const Collect& collect_;
-  Count missing_ = 0, kept_ = 0, next_ = 0, end_ = 0;
+  Count kept_ = 0, next_ = 0, end_ = 0;
 };
 
 template <class Team>
@@ -54,7 +53,9 @@ class TallySink {
 
   TWAY_KERNEL explicit TallySink(Count* counts) : counts_(counts) {}
 
-  TWAY_KERNEL void none(const ScanJob& job, const Literal* /*tuple*/, int /*size*/) { count(job, 1); }
+  TWAY_KERNEL void none(const ScanJob& job, const Literal* /*tuple*/, int /*size*/) {
+    count(job, 1);
+  }
 
   TWAY_HOT void count(const ScanJob& job, int tuples) {
     if (job.tag != tag_) finish();

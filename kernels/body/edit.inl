@@ -62,11 +62,13 @@ TWAY_KERNEL void append_fresh_gaps(const Search& search) {
     for (int i = step; i < count; ++i) {
       const SortEntry entry = order[i];
       int at = i;
-      for (; at >= step && order[at - step].key > entry.key; at -= step) order[at] = order[at - step];
+      for (; at >= step && order[at - step].key > entry.key; at -= step)
+        order[at] = order[at - step];
       order[at] = entry;
     }
   }
-  for (int i = 0; i < count; ++i) search.gaps.copy(counters.gaps++, search.fresh_gaps[order[i].record]);
+  for (int i = 0; i < count; ++i)
+    search.gaps.copy(counters.gaps++, search.fresh_gaps[order[i].record]);
 }
 
 TWAY_KERNEL void write_row(const Search& search) {
@@ -81,8 +83,8 @@ TWAY_KERNEL void write_row(const Search& search) {
     ++counters.moves;
   }
   for (int gap = counters.gaps - 1; gap >= 0; --gap) {
-    const Word holders =
-        search.planes.holding(row / kWordBits, search.gaps[gap] + Records::kTuple, search.goal.width);
+    const Word holders = search.planes.holding(row / kWordBits, search.gaps[gap] + Records::kTuple,
+                                               search.goal.width);
     if ((holders & bit_of(row)) != 0) search.gaps.copy(gap, search.gaps[--counters.gaps]);
   }
 }

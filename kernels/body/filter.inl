@@ -6,7 +6,7 @@ struct Leaf {
   const Word* bits;
   int stride;
   int words;
-  int pick;   ///< -1 for all rows
+  int pick;  ///< -1 for all rows
 };
 
 /// For `count` items from `first` on, against a vector of items: bit i of a lane is set if the pair

@@ -40,7 +40,8 @@ class ScanItems {
       depth += picks;
     }
     worker.sync();
-    for (int item = worker.thread() - kMaxLanes; depth > 2 && item < items_; item += Worker::kThreads) {
+    for (int item = worker.thread() - kMaxLanes; depth > 2 && item < items_;
+         item += Worker::kThreads) {
       partners_[item] = item < low_[depth - 1] ? 0 : least(partners_[item], high_[depth - 2]);
     }
     worker.sync();
@@ -70,8 +71,8 @@ class ScanItems {
     size_[item] = least(size, 64);
   }
 
-  [[nodiscard]] TWAY_KERNEL int add_values(const Worker& worker, const Goal goal, const ScanJob& job,
-                                           FactorSpan factor) const {
+  [[nodiscard]] TWAY_KERNEL int add_values(const Worker& worker, const Goal goal,
+                                           const ScanJob& job, FactorSpan factor) const {
     const int anchor_column = goal.columns.of[job.anchor];
     int items = items_;
     for (int base = factor.begin; base < factor.end && goal.members[base].column < anchor_column;
@@ -81,7 +82,8 @@ class ScanItems {
       const int size = column < anchor_column ? goal.columns.size(column) : 0;
       const Literal first = goal.columns.first[column];
       int count = 0;
-      for (Literal value = first; value < first + size; ++value) count += goal.wants(member, value) ? 1 : 0;
+      for (Literal value = first; value < first + size; ++value)
+        count += goal.wants(member, value) ? 1 : 0;
       int total = 0;
       const int begin = items + worker.sum_before(count, total);
       for (Literal value = first, item = begin; value < first + size; ++value) {

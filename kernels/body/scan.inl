@@ -15,7 +15,8 @@ struct ScanPart {
 };
 
 /// A sink says what it wants with `kWantsNone`, `kWantsOnce` and `kCounts`, and takes it through
-/// `none`, `once` and, for missing tuples that it need not see, `count`.
+/// `none`, `once` and, for missing tuples that it need not see, `count`. One with a `sample`
+/// gets only tuples whose key, without the last pick but one, is at most that.
 template <class Worker, class Sink>
 class Scanner : ScanItems<Worker> {
   using Items = ScanItems<Worker>;
@@ -38,13 +39,13 @@ class Scanner : ScanItems<Worker> {
     if (&job != job_) load(job);
     if (empty_) return;
     if (strength_ == 1) {
-      if (part.index() == 0 && worker_.thread() == 0) settle(root(), 0, 0, 0);
+      if (part.index() == 0 && worker_.thread() == 0 && is_sampled(1)) settle(root(), 0, 0, 0);
     } else if (strength_ == 2) {
       const int step = part.count() * Worker::kThreads;
       for (int item = low_[1] + part.index() * Worker::kThreads + worker_.thread(); item < high_[1];
            item += step) {
         tuple_[1] = literal_[item];
-        if (!excluded(1)) settle(root(), 0, item, item);
+        if (!excluded(1) && is_sampled(2)) settle(root(), 0, item, item);
       }
     } else if (strength_ == 3) {
       pairs(root(), 0, part.index(), part.count());
@@ -94,6 +95,13 @@ class Scanner : ScanItems<Worker> {
   [[nodiscard]] TWAY_HOT bool excluded(int depth) const {
     return may_be_invalid_ && scan_.masks.excludes_any(tuple_[depth]) &&
            scan_.masks.excludes_last(tuple_, depth);
+  }
+  [[nodiscard]] TWAY_HOT bool is_sampled([[maybe_unused]] int size) const {
+    if constexpr (requires { sink_.sample; }) {
+      return sink_.sample == ~Word{0} || tuple_key(job_->term, tuple_, size) <= sink_.sample;
+    } else {
+      return true;
+    }
   }
   /// Whether to go on below picks that no row holds.
   [[nodiscard]] TWAY_KERNEL bool enters_empty(int depth) const {
@@ -163,9 +171,11 @@ class Scanner : ScanItems<Worker> {
         rows += count_bits(mask[i]);
       }
       const typename Worker::Compress a(mask[0]), b(mask[1]), c(mask[2]);
-      for (int item = first_after(depth) + worker_.thread(); item < items; item += Worker::kThreads) {
+      for (int item = first_after(depth) + worker_.thread(); item < items;
+           item += Worker::kThreads) {
         to[item] = (to[item] & earlier) | a(from.at(source[0], item)) << shift[0] |
-                   b(from.at(source[1], item)) << shift[1] | c(from.at(source[2], item)) << shift[2];
+                   b(from.at(source[1], item)) << shift[1] |
+                   c(from.at(source[2], item)) << shift[2];
       }
     }
     return rows;
@@ -260,7 +270,9 @@ class Scanner : ScanItems<Worker> {
       const int sparsest = most(vector, lowest);
       const int last = partners_[end - 1];
       // Two values of one column never meet, so the quick look stops short of such pairs.
-      const int bulk_end = !has_bulk || size_[sparsest] > 2 ? 0 : all_values_ ? partners_[sparsest] : last + 3;
+      const int bulk_end = !has_bulk || size_[sparsest] > 2 ? 0
+                           : all_values_                    ? partners_[sparsest]
+                                                            : last + 3;
       for (int item = first, count = 0; item < last; item += count) {
         count = least(32, last - item);
         if (item + 4 <= bulk_end && size_[item] <= 2) {
@@ -273,17 +285,19 @@ class Scanner : ScanItems<Worker> {
             partners_ + vector, item);
         if constexpr (Sink::kCounts) {
           // A filter that saw every row is exact.
-          if (has_all_rows && halves == most_halves && halves <= 2 * kFilterWords && item >= first_clean_) {
+          if (has_all_rows && halves == most_halves && halves <= 2 * kFilterWords &&
+              item >= first_clean_) {
             sink_.count(*job_, worker_.count_bits(rare));
             continue;
           }
         }
-        worker_.for_each_lane(rare,
-                              [&](int lane, std::uint32_t bits) TWAY_LAMBDA {
-                                for (; bits != 0; bits &= bits - 1) {
-                                  settle_pair(parent, depth, item + lowest_bit(bits), vector + lane);
-                                }
-                              });
+        worker_.for_each_lane(rare, [&](int lane, std::uint32_t bits) TWAY_LAMBDA {
+          tuple_[depth + 1] = literal_[vector + lane];
+          if (!is_sampled(depth + 2)) return;
+          for (; bits != 0; bits &= bits - 1) {
+            settle_pair(parent, depth, item + lowest_bit(bits), vector + lane);
+          }
+        });
       }
     }
   }
@@ -305,7 +319,8 @@ class Scanner : ScanItems<Worker> {
     for (int word = 0; word < parent.words;) {
       // Looking only now and then saves more in mispredicted branches than it wastes.
       for (const int end = least(word + 8, parent.words); word < end; ++word) {
-        const int count = count_bits(parent.at(word, pick) & parent.at(word, a) & parent.at(word, b));
+        const int count =
+            count_bits(parent.at(word, pick) & parent.at(word, a) & parent.at(word, b));
         holders += count;
         holder_word += count * word;
       }
@@ -316,7 +331,8 @@ class Scanner : ScanItems<Worker> {
       if (holders == 1) {
         const Word bit =
             parent.at(holder_word, pick) & parent.at(holder_word, a) & parent.at(holder_word, b);
-        sink_.once(*job_, tuple_, strength_, row_of(depth, holder_word * kWordBits + lowest_bit(bit)));
+        sink_.once(*job_, tuple_, strength_,
+                   row_of(depth, holder_word * kWordBits + lowest_bit(bit)));
         return;
       }
     }

@@ -37,8 +37,8 @@ TWAY_KERNEL Action plan_step(const Search& search) {
 
   Random random = step_random(search, Draw::kPlan);
   counters.first_gap = random.below(counters.gaps);
-  counters.candidates = least(
-      least(search.policy.gaps_per_step, counters.gaps) * search.goal.width, int{kMaxCandidates});
+  counters.candidates = least(least(search.policy.gaps_per_step, counters.gaps) * search.goal.width,
+                              int{kMaxCandidates});
   return random.below(1024) < search.policy.force_per_1024 ? Action::kForce : Action::kMove;
 }
 
@@ -107,7 +107,8 @@ class NearRows {
       for (int i = 0; i < width; ++i) position = tuple[i] == literal ? i : position;
       if (position < 0) continue;
       for (int i = 0; i < words_; ++i) {
-        Word rows = near_[i] & nearly_holding(search.planes.block(word_[i]), tuple, width, position);
+        Word rows =
+            near_[i] & nearly_holding(search.planes.block(word_[i]), tuple, width, position);
         for (; rows != 0; rows &= rows - 1) {
           gain_[first_[i] + count_bits(near_[i] & ~rows & (rows - 1))] += gap[Records::kWeight];
         }
@@ -272,7 +273,8 @@ TWAY_KERNEL void run_program(Team& team, const Search& search) {
     }
     if (counters.action == Action::kDrop) plan_drop(team, search);
     if (counters.action == Action::kMove) {
-      team.each(counters.candidates, [&](int i) { search.candidates[i] = find_candidate(search, i); });
+      team.each(counters.candidates,
+                [&](int i) { search.candidates[i] = find_candidate(search, i); });
       team.once([&] { counters.action = choose_move(search); });
     }
     if (counters.action == Action::kForce) {

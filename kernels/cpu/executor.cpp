@@ -62,16 +62,16 @@ class CpuExecutor final : public Executor {
 }  // namespace
 
 std::vector<Literal> sorted_on_host(const Literal* tuples, std::size_t count, int width) {
-    std::vector<const Literal*> order;
-    for (const Literal* tuple = tuples; tuple != tuples + count * width; tuple += width) {
-      if (tuple[0] != kFree) order.push_back(tuple);
-    }
-    const auto before = [&](const Literal* a, const Literal* b) { return tuple_before(a, b, width); };
-    if (!std::ranges::is_sorted(order, before)) std::ranges::sort(order, before);
-    std::vector<Literal> list;
-    list.reserve(order.size() * width);
-    for (const Literal* tuple : order) list.insert(list.end(), tuple, tuple + width);
-    return list;
+  std::vector<const Literal*> order;
+  for (const Literal* tuple = tuples; tuple != tuples + count * width; tuple += width) {
+    if (tuple[0] != kFree) order.push_back(tuple);
+  }
+  const auto before = [&](const Literal* a, const Literal* b) { return tuple_before(a, b, width); };
+  if (!std::ranges::is_sorted(order, before)) std::ranges::sort(order, before);
+  std::vector<Literal> list;
+  list.reserve(order.size() * width);
+  for (const Literal* tuple : order) list.insert(list.end(), tuple, tuple + width);
+  return list;
 }
 
 std::vector<std::string> simd_targets() {
@@ -83,7 +83,8 @@ std::vector<std::string> simd_targets() {
 std::unique_ptr<Executor> make_cpu_executor(int threads, const std::string& simd) {
   std::string known;
   for (const CpuKernels& kernels : all_kernels()) {
-    if (simd.empty() || simd == kernels.name) return std::make_unique<CpuExecutor>(threads, kernels);
+    if (simd.empty() || simd == kernels.name)
+      return std::make_unique<CpuExecutor>(threads, kernels);
     known += std::string(" ") + kernels.name;
   }
   throw DeviceError("no instruction set '" + simd + "' here; there are:" + known);

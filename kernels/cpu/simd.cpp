@@ -66,8 +66,8 @@ class CpuLanes {
     const SignedTag tag;
     const auto count = hn::Sub(hn::LoadU(tag, limits), hn::Set(tag, base));
     const auto shift = hn::Min(hn::Max(count, hn::Zero(tag)), hn::Set(tag, 31));
-    const auto cut = hn::IfThenElseZero(hn::Lt(count, hn::Set(tag, 32)),
-                                        hn::Shl(hn::Set(tag, -1), shift));
+    const auto cut =
+        hn::IfThenElseZero(hn::Lt(count, hn::Set(tag, 32)), hn::Shl(hn::Set(tag, -1), shift));
     return hn::AndNot(hn::BitCast(Tag(), cut), bits);
   }
 
@@ -93,7 +93,8 @@ class CpuLanes {
     const WordTag tag;
     const auto high = hn::LoadU(tag, a);
     const auto low = hn::LoadU(tag, b);
-    const auto differing = hn::And(hn::Xor(hn::ShiftRight<kShift>(high), low), hn::Set(tag, low_bits));
+    const auto differing =
+        hn::And(hn::Xor(hn::ShiftRight<kShift>(high), low), hn::Set(tag, low_bits));
     hn::StoreU(hn::Xor(high, hn::ShiftLeft<kShift>(differing)), tag, a);
     hn::StoreU(hn::Xor(low, differing), tag, b);
   }

@@ -92,6 +92,6 @@ constexpr CpuKernels kKernels{"",
                               &run_on_cpu<Collect>,
                               &run_on_cpu<Sweep>,
                               &run_on_cpu<Tally>,
-&run_on_cpu<Score>,
+                              &run_on_cpu<Score>,
                               &run_on_cpu<Widen>,
                               &run_on_cpu<Search>};

@@ -50,7 +50,9 @@ class CudaExecutor final : public Executor {
     // This fails only after a fault, which the call that met it has reported or the next one will.
     if (memory != nullptr) static_cast<void>(cudaFree(memory));
   }
-  void clear(void* memory, std::size_t bytes) override { TWAY_CUDA_CHECK(cudaMemset(memory, 0, bytes)); }
+  void clear(void* memory, std::size_t bytes) override {
+    TWAY_CUDA_CHECK(cudaMemset(memory, 0, bytes));
+  }
   void copy_in(void* to, const void* from, std::size_t bytes) override {
     TWAY_CUDA_CHECK(cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice));
   }
@@ -58,14 +60,23 @@ class CudaExecutor final : public Executor {
     TWAY_CUDA_CHECK(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost));
   }
 
-  void run(const Collect& collect) override { cuda::launch(collect, blocks_for(collect.scan.space.workers)); }
-  void run(const Sweep& sweep) override { cuda::launch(sweep, blocks_for(sweep.scan.space.workers)); }
-  void run(const Tally& tally) override { cuda::launch(tally, blocks_for(tally.scan.space.workers)); }
+  void run(const Collect& collect) override {
+    cuda::launch(collect, blocks_for(collect.scan.space.workers));
+  }
+  void run(const Sweep& sweep) override {
+    cuda::launch(sweep, blocks_for(sweep.scan.space.workers));
+  }
+  void run(const Tally& tally) override {
+    cuda::launch(tally, blocks_for(tally.scan.space.workers));
+  }
   void run(const Score& score) override { cuda::launch(score, kAllBlocks); }
   void run(const Widen& widen) override { cuda::launch(widen, blocks_for(widen.chunk_count)); }
-  void run(const Search& search) override { cuda::launch(search, blocks_for(search.space.workers)); }
+  void run(const Search& search) override {
+    cuda::launch(search, blocks_for(search.space.workers));
+  }
   void run(std::span<const Search> searches) override {
-    if (!searches.empty()) cuda::launch_batch(searches_.upload(searches), static_cast<int>(searches.size()));
+    if (!searches.empty())
+      cuda::launch_batch(searches_.upload(searches), static_cast<int>(searches.size()));
   }
 
   std::vector<Literal> sorted(const Literal* tuples, std::size_t count, int width) override {
@@ -73,7 +84,8 @@ class CudaExecutor final : public Executor {
   }
 
  private:
-  Cost most_warps_ = static_cast<Cost>(attribute(cudaDevAttrMultiProcessorCount)) * kMostBlocksPerProcessor * cuda::kBlockWarps;
+  Cost most_warps_ = static_cast<Cost>(attribute(cudaDevAttrMultiProcessorCount)) *
+                     kMostBlocksPerProcessor * cuda::kBlockWarps;
   Buffer<Search> searches_{*this};
 };
 
@@ -90,7 +102,8 @@ GpuFacts gpu_facts() {
   TWAY_CUDA_CHECK(cudaGetDeviceProperties(&properties, 0));
   // A multiprocessor does 64 bitwise operations a clock on the architectures from 7.5 to 9.0.
   return {.name = properties.name,
-          .integer_ops_per_second = 64e3 * properties.multiProcessorCount * attribute(cudaDevAttrClockRate)};
+          .integer_ops_per_second =
+              64e3 * properties.multiProcessorCount * attribute(cudaDevAttrClockRate)};
 }
 
 }  // namespace tway::kernels

@@ -30,7 +30,9 @@ struct Gpu {
   static __device__ int rank() {
     return static_cast<int>((kWholeGrid ? blockIdx.x * kBlockThreads : 0) + threadIdx.x);
   }
-  static __device__ int size() { return (kWholeGrid ? static_cast<int>(gridDim.x) : 1) * kBlockThreads; }
+  static __device__ int size() {
+    return (kWholeGrid ? static_cast<int>(gridDim.x) : 1) * kBlockThreads;
+  }
 
   static __device__ void sync() {
     if (kWholeGrid && gridDim.x > 1) {
@@ -68,7 +70,8 @@ struct Gpu {
 };
 
 template <class Program>
-__global__ void __launch_bounds__(kBlockThreads, 1) run_on_grid(const __grid_constant__ Program program) {
+__global__ void __launch_bounds__(kBlockThreads, 1)
+    run_on_grid(const __grid_constant__ Program program) {
   const Gpu<true> gpu;
   ThreadTeam team(gpu);
   run_program(team, program);
@@ -88,7 +91,8 @@ int resident_blocks() {
   int each = 0;
   TWAY_CUDA_CHECK(cudaGetDevice(&device));
   TWAY_CUDA_CHECK(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device));
-  TWAY_CUDA_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, run_on_grid<Program>, kBlockThreads, 0));
+  TWAY_CUDA_CHECK(
+      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, run_on_grid<Program>, kBlockThreads, 0));
   return processors * each;
 }
 
@@ -99,7 +103,8 @@ void launch(const Program& program, int blocks) {
   Program argument = program;
   void* arguments[] = {&argument};
   blocks = std::max(1, std::min(blocks, resident_blocks<Program>()));
-  TWAY_CUDA_CHECK(cudaLaunchCooperativeKernel(run_on_grid<Program>, blocks, kBlockThreads, arguments));
+  TWAY_CUDA_CHECK(
+      cudaLaunchCooperativeKernel(run_on_grid<Program>, blocks, kBlockThreads, arguments));
   TWAY_CUDA_CHECK(cudaDeviceSynchronize());
 }
 

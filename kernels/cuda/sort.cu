@@ -15,7 +15,9 @@ namespace {
 struct List {
   const Literal* tuples;
   int width;
-  __host__ __device__ const Literal* operator[](std::size_t place) const { return tuples + place * width; }
+  __host__ __device__ const Literal* operator[](std::size_t place) const {
+    return tuples + place * width;
+  }
 };
 
 struct IsListed {
@@ -48,7 +50,8 @@ std::vector<Literal> sorted(const Literal* tuples, std::size_t count, int width)
     const auto end = thrust::copy_if(first, first + count, order.begin(), IsListed{list});
     thrust::sort(order.begin(), end, Before{list});
     thrust::device_vector<Literal> packed((end - order.begin()) * width);
-    thrust::tabulate(packed.begin(), packed.end(), LiteralAt{list, thrust::raw_pointer_cast(order.data())});
+    thrust::tabulate(packed.begin(), packed.end(),
+                     LiteralAt{list, thrust::raw_pointer_cast(order.data())});
     std::vector<Literal> on_host(packed.size());
     thrust::copy(packed.begin(), packed.end(), on_host.begin());
     return on_host;

@@ -28,7 +28,8 @@ TEST_CASE("masks and oracle agree with brute force on partial rows") {
     const Array valid = testing::valid_rows(model);
     CAPTURE(seed, budget, testing::to_text(model));
     if (valid.empty()) {
-      CHECK_THROWS_WITH(Constraints(model, layout, {}, budget), Catch::Matchers::StartsWith("no row is valid"));
+      CHECK_THROWS_WITH(Constraints(model, layout, {}, budget),
+                        Catch::Matchers::StartsWith("no row is valid"));
       continue;
     }
     Constraints constraints(model, layout, {}, budget);
@@ -39,7 +40,8 @@ TEST_CASE("masks and oracle agree with brute force on partial rows") {
       for (Column column = 0; column < std::ssize(model.parameters); ++column) {
         partial.push_back(choices.one_in(2) ? kUnset : choices.below(model.value_count(column)));
       }
-      const bool possible = std::ranges::any_of(valid, [&](Row row) { return testing::extends(row, partial); });
+      const bool possible =
+          std::ranges::any_of(valid, [&](Row row) { return testing::extends(row, partial); });
       std::vector<Literal> row = layout.to_literals(partial);
       REQUIRE(constraints.admits(row.data()) == possible);
       if (!possible) continue;
@@ -73,7 +75,8 @@ TEST_CASE("a closure that would explode is left to the oracle") {
     for (int hole = 0; hole < kSize; ++hole) {
       somewhere.push_back(is(pigeon * kSize + hole, 1));
       for (int other = 0; other < pigeon; ++other) {
-        model.constraints.push_back({.condition = !(somewhere.back() && is(other * kSize + hole, 1))});
+        model.constraints.push_back(
+            {.condition = !(somewhere.back() && is(other * kSize + hole, 1))});
       }
     }
     model.constraints.push_back({.condition = any_of(somewhere)});
@@ -81,19 +84,24 @@ TEST_CASE("a closure that would explode is left to the oracle") {
   const Layout layout = reversed_layout(model);
   Constraints constraints(model, layout);
   CHECK_FALSE(constraints.closed());
-  CHECK(constraints.admits_tuple(Tuple{layout.literal_of({0, 1}), layout.literal_of({kSize + 1, 1})}));
-  CHECK_FALSE(constraints.admits_tuple(Tuple{layout.literal_of({0, 1}), layout.literal_of({kSize, 1})}));
+  CHECK(constraints.admits_tuple(
+      Tuple{layout.literal_of({0, 1}), layout.literal_of({kSize + 1, 1})}));
+  CHECK_FALSE(
+      constraints.admits_tuple(Tuple{layout.literal_of({0, 1}), layout.literal_of({kSize, 1})}));
 }
 
 TEST_CASE("a contradiction names the lines to blame, and no others") {
   Model model = model_of_sizes({2, 2, 2});
-  model.constraints = {{.condition = is(0, 1), .location = {.file = "m", .line = 3}},
-                       {.condition = is(2, 0), .location = {.file = "m", .line = 4}},
-                       {.condition = implies(is(0, 1), is(1, 1)), .location = {.file = "m", .line = 5}},
-                       {.condition = is(1, 0), .location = {.file = "m", .line = 6}}};
+  model.constraints = {
+      {.condition = is(0, 1), .location = {.file = "m", .line = 3}},
+      {.condition = is(2, 0), .location = {.file = "m", .line = 4}},
+      {.condition = implies(is(0, 1), is(1, 1)), .location = {.file = "m", .line = 5}},
+      {.condition = is(1, 0), .location = {.file = "m", .line = 6}}};
   const Layout layout = reversed_layout(model);
   using Catch::Matchers::ContainsSubstring;
-  CHECK_THROWS_WITH(Constraints(model, layout), ContainsSubstring("m:3") && ContainsSubstring("m:5") && ContainsSubstring("m:6") && !ContainsSubstring("m:4"));
+  CHECK_THROWS_WITH(Constraints(model, layout),
+                    ContainsSubstring("m:3") && ContainsSubstring("m:5") &&
+                        ContainsSubstring("m:6") && !ContainsSubstring("m:4"));
 }
 
 }  // namespace

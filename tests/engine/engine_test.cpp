@@ -70,7 +70,8 @@ void check_against_recount(const Job& job) {
   const std::vector<Literal> cells = job.shrinker()->cells();
   const auto weights_of = [&](const std::vector<int>& records) {
     std::map<std::vector<Literal>, int> weights;
-    for (auto record = records.begin(); record != records.end(); record += problem.tables.width + 2) {
+    for (auto record = records.begin(); record != records.end();
+         record += problem.tables.width + 2) {
       const std::span<const Literal> literals = problem.unpadded(&record[kernels::Records::kTuple]);
       std::vector<Literal> tuple(literals.begin(), literals.end());
       std::ranges::sort(tuple);
@@ -88,12 +89,14 @@ void check_against_recount(const Job& job) {
     std::ranges::sort(tuple);
     std::vector<int> holders;
     for (int row = 0; row < rows; ++row) {
-      const auto row_cells = std::span(cells).subspan(row * problem.layout.columns(), problem.layout.columns());
+      const auto row_cells =
+          std::span(cells).subspan(row * problem.layout.columns(), problem.layout.columns());
       if (std::ranges::includes(row_cells, tuple)) holders.push_back(row);
     }
     if (holders.empty()) gaps[tuple] = 1 + extra[tuple];
     if (holders.size() != 1) continue;
-    for (const Literal literal : tuple) loss[problem.layout.column_of(literal) * rows + holders[0]] += 1 + extra[tuple];
+    for (const Literal literal : tuple)
+      loss[problem.layout.column_of(literal) * rows + holders[0]] += 1 + extra[tuple];
   }
   REQUIRE(state.loss == loss);
   REQUIRE(weights_of(state.gaps) == gaps);
@@ -139,7 +142,9 @@ TEST_CASE("on a budget of rows, the result says whether it is complete") {
   for_random_models(150, [&](const Model& model, int seed) {
     const std::size_t most = std::max<std::size_t>(model.required.size(), 1) + seed % 12;
     const Result result = run_on(*cpu, model, {.work = seed % 2 * 200'000, .max_rows = most},
-                                 {.closure_budget = way == 2 ? 0 : Constraints::kClosureBudget, .by_rows = way == 2, .by_lists = way == 1});
+                                 {.closure_budget = way == 2 ? 0 : Constraints::kClosureBudget,
+                                  .by_rows = way == 2,
+                                  .by_lists = way == 1});
     require_valid(model, result.rows);
     REQUIRE(result.rows.size() <= most);
     REQUIRE(result.complete == (covered_tuples(model, result.rows) == goal_tuples(model)));
@@ -158,7 +163,8 @@ TEST_CASE("a row's score is what adding it would cover") {
       added.push_back(row);
       Array batch;
       batch.push_back(row);
-      const RowScore expected{.new_tuples = covered_tuples(model, added).size() - before, .penalty = 0};
+      const RowScore expected{.new_tuples = covered_tuples(model, added).size() - before,
+                              .penalty = 0};
       REQUIRE(scorer.score(batch) == std::vector{expected});
       scorer.add(row);
     }
@@ -179,13 +185,18 @@ TEST_CASE("wide, tall and strong models pass the verifier") {
 
 TEST_CASE("a predicate too wide to list is learnt as the search goes") {
   Model model = constrained_model(std::vector<Value>(14, 3), 2, 0);
-  Predicate no_three_equal{.columns = {}, .accepts = [](Row row) {
-    for (std::size_t i = 2; i < row.size(); ++i) {
-      if (row[i] != kUnset && row[i] == row[i - 1] && row[i] == row[i - 2]) return false;
-    }
-    return true;
-  }, .takes_partial_rows = GENERATE(false, true)};
-  for (Column column = 0; column < model.column_count(); ++column) no_three_equal.columns.push_back(column);
+  Predicate no_three_equal{
+      .columns = {},
+      .accepts =
+          [](Row row) {
+            for (std::size_t i = 2; i < row.size(); ++i) {
+              if (row[i] != kUnset && row[i] == row[i - 1] && row[i] == row[i - 2]) return false;
+            }
+            return true;
+          },
+      .takes_partial_rows = GENERATE(false, true)};
+  for (Column column = 0; column < model.column_count(); ++column)
+    no_three_equal.columns.push_back(column);
   model.predicates.push_back(no_three_equal);
   CHECK(verify(model, generate(model, {.effort = 2}).rows).ok());
 }

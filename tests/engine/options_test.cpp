@@ -30,7 +30,8 @@ TEST_CASE("the work of a cancelled run repeats it exactly") {
     reports += progress.phase == Progress::Phase::kShrinking ? 1 : 0;
     cancel = reports > 1;
   };
-  const Result cancelled = generate(model, {.seconds = 1e6, .on_progress = cancel_later, .cancel = &cancel});
+  const Result cancelled =
+      generate(model, {.seconds = 1e6, .on_progress = cancel_later, .cancel = &cancel});
   CHECK(cancelled.stop == Result::Stop::kCancelled);
   CHECK(verify(model, cancelled.rows).ok());
   CHECK(generate(model, {.work = cancelled.stats.work, .threads = 1}).rows == cancelled.rows);
@@ -42,13 +43,15 @@ TEST_CASE("a job that cannot give an array says why") {
   CHECK(failure_of(model, {.cancel = &cancel}) == Error::Kind::kInterrupted);
   CHECK(failure_of(model, {.memory = 1000}) == Error::Kind::kTooLarge);
   CHECK(failure_of(model, {.effort = 10}) == Error::Kind::kBadInput);
-  CHECK(failure_of(constrained_model(std::vector<Value>(40, 50), 12, 0), {}) == Error::Kind::kTooLarge);
+  CHECK(failure_of(constrained_model(std::vector<Value>(40, 50), 12, 0), {}) ==
+        Error::Kind::kTooLarge);
 }
 
 TEST_CASE("little memory gives the same first array") {
   // The first has lists, and the second tables, of several times the limit.
-  const auto [model, bytes] = GENERATE(std::pair(constrained_model(with_binary({3, 3}, 38), 4, 6), 170'000),
-                                       std::pair(constrained_model(with_binary({}, 16), 6, 0), 110'000));
+  const auto [model, bytes] =
+      GENERATE(std::pair(constrained_model(with_binary({3, 3}, 38), 4, 6), 170'000),
+               std::pair(constrained_model(with_binary({}, 16), 6, 0), 110'000));
   const Result roomy = generate(model, {.effort = 0});
   CHECK(generate(model, {.effort = 0, .memory = bytes}).rows == roomy.rows);
 }
@@ -76,9 +79,10 @@ TEST_CASE("more rows cover more, and few rows beat the start of a full array") {
 }
 
 TEST_CASE("a run goes on from any of its checkpoints as if it had never stopped") {
-  const auto [model, most] = GENERATE(std::pair(constrained_model(with_binary({4, 3}, 40), 4, 6), 1000),
-                                      std::pair(constrained_model({9, 8, 8, 7, 7, 6}, 3, 3), 1000),
-                                      std::pair(constrained_model(with_binary({4, 3}, 12), 3, 3), 30));
+  const auto [model, most] =
+      GENERATE(std::pair(constrained_model(with_binary({4, 3}, 40), 4, 6), 1000),
+               std::pair(constrained_model({9, 8, 8, 7, 7, 6}, 3, 3), 1000),
+               std::pair(constrained_model(with_binary({4, 3}, 12), 3, 3), 30));
   std::vector<std::string> saved;
   const Options options{.work = 45'000'000, .max_rows = most};
   Options saving = options;
@@ -86,7 +90,8 @@ TEST_CASE("a run goes on from any of its checkpoints as if it had never stopped"
   saving.on_checkpoint = [&](std::string_view bytes) { saved.emplace_back(bytes); };
   const Result whole = generate(model, saving);
   REQUIRE(saved.size() > 5);
-  for (const std::size_t index : {std::size_t{1}, saved.size() * 2 / 3, saved.size() - 2, saved.size() - 1}) {
+  for (const std::size_t index :
+       {std::size_t{1}, saved.size() * 2 / 3, saved.size() - 2, saved.size() - 1}) {
     CAPTURE(index, saved.size());
     Options resuming = options;
     resuming.resume = saved[index];
@@ -111,7 +116,10 @@ std::string stored_checkpoint() {
 
 TEST_CASE("a stored checkpoint of format 1 opens, whatever the seed") {
   const Model model = stored_model();
-  if (getenv("MAKE")) generate(model, {.on_checkpoint = [](std::string_view b) { std::ofstream(TWAY_TEST_DATA "/version-1.checkpoint", std::ios::binary) << b; }}); // TEMP
+  if (getenv("MAKE"))
+    generate(model, {.on_checkpoint = [](std::string_view b) {
+               std::ofstream(TWAY_TEST_DATA "/version-1.checkpoint", std::ios::binary) << b;
+             }});  // TEMP
   const std::string bytes = stored_checkpoint();
   const std::uint64_t seed = GENERATE(1, 2);
   const Result result = generate(model, {.effort = 0, .seed = seed, .resume = bytes});
@@ -122,8 +130,10 @@ TEST_CASE("a stored checkpoint of format 1 opens, whatever the seed") {
 TEST_CASE("a checkpoint of another model, or a damaged one, is refused") {
   Model model = stored_model();
   std::string bytes = stored_checkpoint();
-  CHECK_THROWS_WITH(generate(model, {.resume = "p1,p2\n0,1\n"}), ContainsSubstring("not one of tway's"));
-  CHECK_THROWS_WITH(generate(model, {.resume = std::string_view(bytes).substr(0, 100)}), ContainsSubstring("damaged"));
+  CHECK_THROWS_WITH(generate(model, {.resume = "p1,p2\n0,1\n"}),
+                    ContainsSubstring("not one of tway's"));
+  CHECK_THROWS_WITH(generate(model, {.resume = std::string_view(bytes).substr(0, 100)}),
+                    ContainsSubstring("damaged"));
   Model stronger = model;
   stronger.strength = 3;
   CHECK_THROWS_WITH(generate(stronger, {.resume = bytes}), ContainsSubstring("another model"));

@@ -37,11 +37,12 @@ inline std::vector<std::string> cpu_back_ends() {
 inline Result run_on(kernels::Executor& executor, const Model& model, const Options& options,
                      const Overrides& overrides = {}, const Array& start = {}) {
   const auto cpu = kernels::make_cpu_executor(1);
-  return Job(model, options, overrides).run(start, {.cpu = executor.on_host() ? executor : *cpu, .main = executor});
+  return Job(model, options, overrides)
+      .run(start, {.cpu = executor.on_host() ? executor : *cpu, .main = executor});
 }
 
-/// Columns of these sizes, with seeded forbidden pairs and triples that leave value 0 alone, so that
-/// there is always a valid row.
+/// Columns of these sizes, with seeded forbidden pairs and triples that leave value 0 alone, so
+/// that there is always a valid row.
 inline Model constrained_model(const std::vector<Value>& sizes, int strength, int rules) {
   Model model = model_of_sizes(sizes);
   model.strength = strength;

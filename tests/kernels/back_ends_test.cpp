@@ -1,7 +1,7 @@
 // Whole runs must give the scalar kernels' rows on every back end.
+#include "tests/kernels/back_ends.hpp"
 #include "engine/many.hpp"
 #include "engine/scorer.hpp"
-#include "tests/kernels/back_ends.hpp"
 #include "tests/support/brute_force.hpp"
 #include "tests/support/random_model.hpp"
 
@@ -26,25 +26,29 @@ void check_random_models(const std::vector<std::string>& names, int count, std::
     CAPTURE(seed);
     const Model model = random_model(seed);
     if (valid_rows(model).empty()) continue;
-    check_same_rows(names, model, work, {.by_rows = seed % 4 == 0, .by_lists = true, .counts_tuples = false});
+    check_same_rows(names, model, work,
+                    {.by_rows = seed % 4 == 0, .by_lists = true, .counts_tuples = false});
   }
 }
 
 void check_middling_models(const std::vector<std::string>& names) {
   check_same_rows(names, constrained_model(with_binary({5, 4, 3}, 70), 3, 12), 5'000'000);
   check_same_rows(names, constrained_model(with_binary({3, 3}, 45), 4, 9), 8'000'000);
-  check_same_rows(names, constrained_model(with_binary({4, 4}, 11), 6, 3), 8'000'000, {.by_lists = true, .counts_tuples = false});
-  check_same_rows(names, constrained_model(std::vector<Value>(9, 5), 3, 0), 2'000'000, {.by_lists = true, .counts_tuples = false});
+  check_same_rows(names, constrained_model(with_binary({4, 4}, 11), 6, 3), 8'000'000,
+                  {.by_lists = true, .counts_tuples = false});
+  check_same_rows(names, constrained_model(std::vector<Value>(9, 5), 3, 0), 2'000'000,
+                  {.by_lists = true, .counts_tuples = false});
 }
 
 void check_many(kernels::Executor* gpu) {
-  const Model small = constrained_model(with_binary({3, 3}, 6), 2, 3);
+  const Model small = constrained_model(with_binary({3, 3, 3, 3, 3}, 6), 2, 3);
   const Model other = constrained_model(with_binary({}, 7), 3, 0);
   Model impossible = small;
   impossible.constraints.push_back({.condition = any_of({})});
   std::vector<Task> tasks;
   for (std::uint64_t seed = 0; seed < 4; ++seed) {
-    tasks.push_back({.model = seed == 2 ? &other : &small, .options = {.work = 100'000, .seed = seed}});
+    tasks.push_back(
+        {.model = seed == 2 ? &other : &small, .options = {.work = 100'000, .seed = seed}});
   }
   tasks.push_back({.model = &impossible});
   const std::vector<Outcome> outcomes = run_many(tasks, 0, gpu);
@@ -64,7 +68,8 @@ TEST_CASE("every instruction set and thread count gives the same rows") {
 
 TEST_CASE("the stand-in gives the same rows") {
   check_random_models({kStandIn}, 24, 30'000);
-  check_same_rows({kStandIn}, constrained_model(with_binary({3, 3}, 10), 4, 4), 600'000, {.by_lists = true});
+  check_same_rows({kStandIn}, constrained_model(with_binary({3, 3}, 10), 4, 4), 600'000,
+                  {.by_lists = true});
 }
 
 TEST_CASE("a GPU gives the same rows") {

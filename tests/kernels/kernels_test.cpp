@@ -35,7 +35,8 @@ Array random_rows(const Model& model, int count, bool valid) {
   Array rows;
   while (std::ssize(rows) < count) {
     std::vector<Value> row;
-    for (Column column = 0; column < model.column_count(); ++column) row.push_back(random.below(model.value_count(column)));
+    for (Column column = 0; column < model.column_count(); ++column)
+      row.push_back(random.below(model.value_count(column)));
     if (!valid || !broken_constraint(model, row)) rows.push_back(row);
   }
   return rows;
@@ -46,7 +47,10 @@ class Expected {
  public:
   Expected(Problem& problem, const Grid& grid, const Grid& candidates)
       : loss(static_cast<std::size_t>(grid.rows()) * problem.layout.columns()),
-        scores(candidates.rows()), problem_(problem), grid_(grid), candidates_(candidates) {
+        scores(candidates.rows()),
+        problem_(problem),
+        grid_(grid),
+        candidates_(candidates) {
     extend(0, all_rows(grid), all_rows(candidates));
     for (const Tuple& forbidden : problem.constraints.forbidden()) {
       std::vector<int> rows = all_rows(candidates);
@@ -66,8 +70,11 @@ class Expected {
     return rows;
   }
 
-  [[nodiscard]] std::vector<int> holding(const Grid& grid, std::vector<int> rows, Literal literal) const {
-    std::erase_if(rows, [&](int row) { return grid.row(row)[problem_.layout.column_of(literal)] != literal; });
+  [[nodiscard]] std::vector<int> holding(const Grid& grid, std::vector<int> rows,
+                                         Literal literal) const {
+    std::erase_if(rows, [&](int row) {
+      return grid.row(row)[problem_.layout.column_of(literal)] != literal;
+    });
     return rows;
   }
 
@@ -76,11 +83,13 @@ class Expected {
     if (std::ssize(tuple_) < problem_.tables.width) {
       for (Literal literal = first; literal < layout.literals(); ++literal) {
         tuple_.push_back(literal);
-        extend(layout.end(layout.column_of(literal)), holding(grid_, rows, literal), holding(candidates_, candidates, literal));
+        extend(layout.end(layout.column_of(literal)), holding(grid_, rows, literal),
+               holding(candidates_, candidates, literal));
         tuple_.pop_back();
       }
     } else if (rows.size() == 1) {
-      for (const Literal literal : tuple_) ++loss[layout.column_of(literal) * grid_.rows() + rows[0]];
+      for (const Literal literal : tuple_)
+        ++loss[layout.column_of(literal) * grid_.rows() + rows[0]];
     } else if (rows.empty() && problem_.constraints.admits_tuple(tuple_)) {
       missing.push_back(tuple_);
       for (const int row : candidates) ++scores[row].new_tuples;
@@ -93,8 +102,10 @@ class Expected {
   Tuple tuple_;
 };
 
-std::vector<Tuple> collected(const Problem& problem, const Census& census, Workspace& workspace, Grid& grid) {
-  const std::vector<Literal> list = MissingList(workspace).find_all(problem, census, grid, -1, 1'000'000);
+std::vector<Tuple> collected(const Problem& problem, const Census& census, Workspace& workspace,
+                             Grid& grid) {
+  const std::vector<Literal> list =
+      MissingList(workspace).find_all(problem, census, grid, -1, 1'000'000);
   std::vector<Tuple> tuples;
   for (auto tuple = list.begin(); tuple != list.end(); tuple += problem.tables.width) {
     std::ranges::sort(tuples.emplace_back(tuple, tuple + problem.tables.width));
@@ -126,7 +137,8 @@ void check_kernels(const Shape& shape, const std::vector<std::string>& names) {
       Workspace workspace(problem, *executor);
       CHECK(collected(problem, census, workspace, grid) == expected.missing);
       if (count > 0) {
-        const Shrinker shrinker(problem, census, workspace, monitor, grid, {}, {.max_workers = 1000});
+        const Shrinker shrinker(problem, census, workspace, monitor, grid, {},
+                                {.max_workers = 1000});
         CHECK(shrinker.snapshot().loss == expected.loss);
       }
       Scorer scorer(model, *executor);

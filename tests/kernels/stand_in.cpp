@@ -108,22 +108,28 @@ class StandIn final : public Executor {
     std::memcpy(to, from, bytes);
   }
 
-  void run(const Collect& collect) override { launch(collect, collect.scan, collect.tuples, collect.counts); }
+  void run(const Collect& collect) override {
+    launch(collect, collect.scan, collect.tuples, collect.counts);
+  }
   void run(const Sweep& sweep) override { launch(sweep, sweep.scan, sweep.loss); }
   void run(const Tally& tally) override { launch(tally, tally.scan, tally.counts); }
-  void run(const Score& score) override { launch(score, score.planes.bits, score.tuples, score.scores); }
+  void run(const Score& score) override {
+    launch(score, score.planes.bits, score.tuples, score.scores);
+  }
   void run(const Widen& widen) override {
-    launch(widen, widen.columns, widen.masks, widen.planes.bits, widen.tuples, widen.chunks, widen.listed,
-           widen.holders, widen.held, widen.open, widen.values, widen.gains, widen.choices);
+    launch(widen, widen.columns, widen.masks, widen.planes.bits, widen.tuples, widen.chunks,
+           widen.listed, widen.holders, widen.held, widen.open, widen.values, widen.gains,
+           widen.choices);
   }
   void run(const Search& search) override {
     if (launches_left_ == 0) throw DeviceError("the stand-in has failed");
     --launches_left_;
-    launch(search, search.goal, search.masks, search.planes.bits, search.space.words, search.space.ints,
-           search.oracle, search.ledger, search.counters, search.cells, search.locked, search.loss,
-           search.moved_at, search.gaps.data, search.fresh_gaps.data, search.order, search.heavy.data,
-           search.weights, search.best, search.dirty, search.dirty_rows, search.candidates, search.trials,
-           search.trial_cells, search.row_losses, search.edited, search.jobs);
+    launch(search, search.goal, search.masks, search.planes.bits, search.space.words,
+           search.space.ints, search.oracle, search.ledger, search.counters, search.cells,
+           search.locked, search.loss, search.moved_at, search.gaps.data, search.fresh_gaps.data,
+           search.order, search.heavy.data, search.weights, search.best, search.dirty,
+           search.dirty_rows, search.candidates, search.trials, search.trial_cells,
+           search.row_losses, search.edited, search.jobs);
   }
   void run(std::span<const Search> searches) override {
     for (const Search& search : searches) run(search);
@@ -145,12 +151,16 @@ class StandIn final : public Executor {
     }
   }
   void check(const Columns& columns) const { check_all(columns.first, columns.of); }
-  void check(const Masks& masks) const { check_all(masks.spans, masks.excluded, masks.trie_begin, masks.trie); }
+  void check(const Masks& masks) const {
+    check_all(masks.spans, masks.excluded, masks.trie_begin, masks.trie);
+  }
   void check(const Goal& goal) const {
-    check_all(goal.columns, goal.terms, goal.factors, goal.members, goal.wanted, goal.uses_begin, goal.uses);
+    check_all(goal.columns, goal.terms, goal.factors, goal.members, goal.wanted, goal.uses_begin,
+              goal.uses);
   }
   void check(const Scan& scan) const {
-    check_all(scan.goal, scan.masks, scan.planes.bits, scan.space.words, scan.space.ints, scan.jobs);
+    check_all(scan.goal, scan.masks, scan.planes.bits, scan.space.words, scan.space.ints,
+              scan.jobs);
     for (const ScanJob& job : std::span(scan.jobs, scan.job_count)) check_all(job.row, job.other);
   }
   template <class... Parts>

@@ -1,6 +1,6 @@
 // A stand-in for a GPU: the kernel bodies run on the GPU's own team, with CPU threads as its lanes
-// and memory of its own. Under the sanitizers this shows races, missing barriers and missing copies.
-// It says nothing about speed.
+// and memory of its own. Under the sanitizers this shows races, missing barriers and missing
+// copies. It says nothing about speed.
 #pragma once
 
 #include <memory>

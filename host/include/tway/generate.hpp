@@ -55,7 +55,8 @@ struct Options {
   /// Set it from any thread or a signal handler: the call returns its best array so far.
   const std::atomic<bool>* cancel = nullptr;
 
-  /// Gets the job's state every `checkpoint_seconds`, with the first array, and when shrinking ends.
+  /// Gets the job's state every `checkpoint_seconds`, with the first array, and when shrinking
+  /// ends.
   std::function<void(std::string_view bytes)> on_checkpoint{};
   double checkpoint_seconds = 30;
   /// Bytes from `on_checkpoint` to go on from, on any device. They must outlive the call.
@@ -73,7 +74,14 @@ struct Stats {
 };
 
 struct Result {
-  enum class Stop : std::uint8_t { kMinimal, kWorkDone, kOutOfTime, kCancelled, kOutOfMemory, kDeviceFailed };
+  enum class Stop : std::uint8_t {
+    kMinimal,
+    kWorkDone,
+    kOutOfTime,
+    kCancelled,
+    kOutOfMemory,
+    kDeviceFailed
+  };
 
   Array rows;
   /// Whether every tuple of the goal is covered. False only under `Options::max_rows`.

@@ -25,10 +25,10 @@ struct InvalidRow {
 };
 
 struct Verdict {
-  std::vector<InvalidRow> invalid_rows;     ///< these cover nothing
+  std::vector<InvalidRow> invalid_rows;      ///< these cover nothing
   std::vector<std::size_t> absent_required;  ///< the model's required rows that no valid row holds
-  std::uint64_t covered = 0;                ///< valid tuples of the goal that a valid row holds
-  std::uint64_t missing = 0;                ///< those that none holds
+  std::uint64_t covered = 0;                 ///< valid tuples of the goal that a valid row holds
+  std::uint64_t missing = 0;                 ///< those that none holds
   std::vector<std::vector<Cell>> missing_examples;
 
   [[nodiscard]] bool ok() const {
