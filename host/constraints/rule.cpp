@@ -2,25 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace tway {
-namespace {
-
-void add_columns(const Condition& condition, std::vector<Column>& columns) {
-  if (condition.kind == Condition::Kind::kIs) columns.push_back(condition.cell.column);
-  for (const Condition& operand : condition.operands) add_columns(operand, columns);
-}
-
-std::vector<Column> columns_of(const Condition& condition) {
-  std::vector<Column> columns;
-  add_columns(condition, columns);
-  std::ranges::sort(columns);
-  columns.erase(std::ranges::unique(columns).begin(), columns.end());
-  return columns;
-}
-
-}  // namespace
 
 bool Rule::accepts(Row row) const {
   if (condition != nullptr) return holds(*condition, row);

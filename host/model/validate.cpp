@@ -27,16 +27,57 @@ void check_cell(const Model& model, Cell cell, Column columns, const Location& l
   }
 }
 
-void check_condition(const Model& model, const Condition& condition, Column columns,
-                     const Location& location, int depth = 1) {
+void check_depth(int depth, const Location& location) {
   if (depth > limits::kConditionDepth) {
     throw Error(Error::Kind::kTooLarge,
                 fmt::format("a condition may nest at most {} deep", limits::kConditionDepth),
                 location);
   }
+}
+
+void check_expression(const Model& model, const Expression& expression, Column columns,
+                      const Location& location, int depth) {
+  check_depth(depth, location);
+  if (expression.kind == Expression::Kind::kColumn) {
+    check_column(expression.column, columns, location);
+    if (std::ssize(expression.numbers) != model.value_count(expression.column)) {
+      refuse(fmt::format("an expression needs one number for each value of '{}'",
+                         model.column_name(expression.column)),
+             location);
+    }
+  } else if (expression.kind == Expression::Kind::kConstant) {
+    if (expression.numbers.size() != 1) refuse("a constant is exactly one number", location);
+  } else if (expression.operands.size() != 2) {
+    refuse("an arithmetic operator takes exactly two operands", location);
+  }
+  for (const Expression& operand : expression.operands) {
+    check_expression(model, operand, columns, location, depth + 1);
+  }
+}
+
+void check_condition(const Model& model, const Condition& condition, Column columns,
+                     const Location& location, int depth = 1) {
+  check_depth(depth, location);
   if (condition.kind == Condition::Kind::kIs) check_cell(model, condition.cell, columns, location);
+  if (condition.kind == Condition::Kind::kIn) {
+    check_column(condition.cell.column, columns, location);
+    if (std::ranges::adjacent_find(condition.values, std::greater_equal()) !=
+        condition.values.end()) {
+      refuse("a set of values must be in rising order", location);
+    }
+    for (const Value value : condition.values) {
+      check_cell(model, {.column = condition.cell.column, .value = value}, columns, location);
+    }
+  }
   if (condition.kind == Condition::Kind::kNot && condition.operands.size() != 1) {
     refuse("a negation takes exactly one operand", location);
+  }
+  if ((condition.kind == Condition::Kind::kIff && condition.operands.size() != 2) ||
+      (condition.kind == Condition::Kind::kCompare && condition.sides.size() != 2)) {
+    refuse("an equivalence or a comparison takes exactly two operands", location);
+  }
+  for (const Expression& side : condition.sides) {
+    check_expression(model, side, columns, location, depth + 1);
   }
   for (const Condition& operand : condition.operands) {
     check_condition(model, operand, columns, location, depth + 1);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "tway/array.hpp"
+#include "tway/condition.hpp"
 #include "tway/error.hpp"
 
 namespace tway {
@@ -17,29 +18,6 @@ struct Parameter {
   std::string name;
   std::vector<std::string> values;
 };
-
-/// A value of a column.
-struct Cell {
-  Column column = 0;
-  Value value = 0;
-  auto operator<=>(const Cell&) const = default;
-};
-
-/// A statement about a row. Build one with `is`, `all_of`, `any_of`, `implies`, `!`, `&&` and `||`.
-struct Condition {
-  enum class Kind : std::uint8_t { kIs, kNot, kAll, kAny };
-  Kind kind = Kind::kAll;
-  Cell cell{};                        ///< for kIs
-  std::vector<Condition> operands{};  ///< one for kNot; with none, kAll is true and kAny false
-};
-
-Condition is(Column column, Value value);
-Condition all_of(std::vector<Condition> operands);
-Condition any_of(std::vector<Condition> operands);
-Condition implies(Condition premise, Condition conclusion);
-Condition operator!(Condition operand);
-Condition operator&&(Condition left, Condition right);
-Condition operator||(Condition left, Condition right);
 
 /// A condition that every row must meet.
 struct Constraint {
@@ -117,9 +95,6 @@ void validate(const Model& model, const Array& rows);
 
 /// The whole goal of a well-formed model: the term for its strength, then its other terms.
 std::vector<Term> goal_of(const Model& model);
-
-/// Whether a condition holds for a row that has a value in every column that it mentions.
-bool holds(const Condition& condition, Row row);
 
 /// A complete row followed by the values of its hidden columns.
 std::vector<Value> with_hidden_columns(const Model& model, Row row);
