@@ -1,2 +1,2 @@
-tway_library(tway_model array.cpp condition.cpp error.cpp model.cpp validate.cpp)
+tway_library(tway_model array.cpp condition.cpp error.cpp lower.cpp model.cpp validate.cpp)
 target_link_libraries(tway_model PRIVATE fmt::fmt)

@@ -7,6 +7,24 @@
 
 namespace tway {
 
+const ValueTraits& Parameter::traits_of(Value value) const {
+  static const ValueTraits kNone;
+  return traits.empty() ? kNone : traits[value];
+}
+
+ValueTraits& Parameter::edit_traits(Value value) {
+  traits.resize(values.size());
+  return traits[value];
+}
+
+std::vector<Value> Parameter::negative_values() const {
+  std::vector<Value> negative;
+  for (Value value = 0; value < std::ssize(traits); ++value) {
+    if (traits[value].negative) negative.push_back(value);
+  }
+  return negative;
+}
+
 Column Model::column_count() const {
   return static_cast<Column>(parameters.size() + hidden.size());
 }
@@ -61,6 +79,7 @@ std::optional<std::string> broken_constraint(const Model& model, Row row) {
   for (std::size_t i = 0; i < model.constraints.size(); ++i) {
     const Constraint& constraint = model.constraints[i];
     if (holds(constraint.condition, whole)) continue;
+    if (!constraint.name.empty()) return constraint.name;
     if (constraint.location.line == 0) return fmt::format("constraint {}", i + 1);
     return fmt::format("the constraint at {}", to_string(constraint.location));
   }

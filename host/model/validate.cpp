@@ -108,12 +108,53 @@ void check_sizes(const Model& model) {
   }
 }
 
+void check_parameter(const Model& model, Column column) {
+  const Parameter& parameter = model.parameters[column];
+  const auto fault = [&](const char* what) {
+    refuse(fmt::format("parameter '{}' {}", parameter.name, what));
+  };
+  if (!parameter.traits.empty() && parameter.traits.size() != parameter.values.size()) {
+    fault("needs traits for each value, or for none");
+  }
+  if (std::ranges::count(parameter.traits, 0U, &ValueTraits::weight) > 0)
+    fault("has a weight of 0");
+  if (parameter.negative_values().size() == parameter.values.size()) {
+    fault("has only negative values");
+  }
+  if (parameter.order && *parameter.order < 1) fault("needs an order of 1 or more");
+  if (!parameter.applies) return;
+  const auto& [when, absent, location] = *parameter.applies;
+  check_cell(model, {.column = column, .value = absent}, model.column_count(), location);
+  check_condition(model, when, model.column_count(), location);
+  if (parameter.traits_of(absent).negative) fault("cannot hold a negative value when it is absent");
+  if (std::ranges::binary_search(columns_of(when), column)) {
+    refuse(fmt::format("whether '{}' applies cannot depend on its own value", parameter.name),
+           location);
+  }
+}
+
+void check_sub_model(const Model& model, const SubModel& group) {
+  if (group.columns.empty()) refuse("a sub-model needs at least one parameter");
+  for (const Column column : group.columns) {
+    check_column(column, static_cast<Column>(model.parameters.size()));
+    if (!model.parameters[column].is_result) continue;
+    refuse(fmt::format("a sub-model cannot hold the result '{}'", model.column_name(column)));
+  }
+  check_distinct(model, group.columns, "a sub-model");
+  if (group.strength && (*group.strength < 1 || *group.strength > std::ssize(group.columns))) {
+    refuse(fmt::format("strength {} does not fit a sub-model of {} parameters", *group.strength,
+                       group.columns.size()));
+  }
+}
+
 void check_goal(const Model& model) {
-  const auto parameters = static_cast<int>(model.parameters.size());
+  const int most = max_strength(model);
+  if (most == 0) refuse("the model has only result parameters");
   const int least = model.terms.empty() ? 1 : 0;
-  if (model.strength && (*model.strength < least || *model.strength > parameters)) {
-    refuse(fmt::format("strength {} does not fit a model of {} parameters: use {} to {}",
-                       *model.strength, parameters, least, parameters));
+  if (model.strength && (*model.strength < least || *model.strength > most)) {
+    refuse(fmt::format("strength {} does not fit a model of {} {}: use {} to {}", *model.strength,
+                       most, model.sub_models.empty() ? "parameters" : "groups of parameters",
+                       least, most));
   }
   for (const Term& term : model.terms) {
     if (term.factors.empty()) refuse("a term needs at least one factor");
@@ -134,6 +175,10 @@ void check_goal(const Model& model) {
 
 void validate(const Model& model) {
   check_sizes(model);
+  for (Column column = 0; column < std::ssize(model.parameters); ++column) {
+    check_parameter(model, column);
+  }
+  for (const SubModel& group : model.sub_models) check_sub_model(model, group);
   check_goal(model);
   auto usable = static_cast<Column>(model.parameters.size());
   for (const HiddenColumn& column : model.hidden) {

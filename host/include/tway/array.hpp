@@ -54,6 +54,9 @@ class Array {
   [[nodiscard]] bool empty() const { return cells_.empty(); }
   [[nodiscard]] std::size_t width() const { return width_; }
   Row operator[](std::size_t row) const { return Row(cells_).subspan(row * width_, width_); }
+  [[nodiscard]] std::span<Value> edit(std::size_t row) {
+    return std::span(cells_).subspan(row * width_, width_);
+  }
   [[nodiscard]] Iterator begin() const { return {this, 0}; }
   [[nodiscard]] Iterator end() const { return {this, size()}; }
   bool operator==(const Array&) const = default;
