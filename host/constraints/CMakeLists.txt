@@ -1,4 +1,4 @@
 tway_library(tway_constraints
-  closure.cpp conflict.cpp constraints.cpp expansion.cpp layout.cpp mask_tables.cpp propagator.cpp
+  circuits.cpp closure.cpp conflict.cpp constraints.cpp expansion.cpp layout.cpp mask_tables.cpp propagator.cpp
   rule.cpp solver.cpp)
 target_link_libraries(tway_constraints PUBLIC tway_model PRIVATE CaDiCaL::CaDiCaL fmt::fmt)

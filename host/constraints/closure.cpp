@@ -50,7 +50,8 @@ bool Closure::implied(const Signed& tuple) {
   for (const Literal literal : tuple.tuple) {
     budget_ -= std::ssize(starting_with_[literal]);
     for (const Entry& entry : starting_with_[literal]) {
-      if ((entry.signature & ~tuple.signature) == 0 && tuples_[entry.index].within(tuple)) return true;
+      if ((entry.signature & ~tuple.signature) == 0 && tuples_[entry.index].within(tuple))
+        return true;
     }
   }
   return false;
@@ -77,7 +78,8 @@ void Closure::resolve(int column) {
   std::vector<Literal> values;
   for (Literal literal = layout_.first(column); literal < layout_.end(column); ++literal) {
     std::erase_if(holding_[literal], [&](const Entry& entry) { return !minimal_[entry.index]; });
-    std::erase_if(starting_with_[literal], [&](const Entry& entry) { return !minimal_[entry.index]; });
+    std::erase_if(starting_with_[literal],
+                  [&](const Entry& entry) { return !minimal_[entry.index]; });
     if (holding_[literal].empty()) return;
     values.push_back(literal);
   }
@@ -97,7 +99,8 @@ std::vector<Closure::Signed> Closure::extend(const std::vector<Signed>& rests, L
     const std::size_t before = candidates.size();
     for (const Entry& entry : holding_[literal]) {
       if ((budget_ -= kStepsPerTuple) < 0) return {};
-      if (!unite(layout_, rest.tuple, tuples_[entry.index].tuple, both, layout_.column_of(literal))) {
+      if (!unite(layout_, rest.tuple, tuples_[entry.index].tuple, both,
+                 layout_.column_of(literal))) {
         continue;
       }
       // A rest that already rules the literal out is within all its other extensions.

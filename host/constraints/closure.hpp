@@ -1,5 +1,5 @@
-// Minimal forbidden tuples: if every value of a column is ruled out by some tuple, the rest of those
-// tuples together is forbidden too. Once nothing more follows, a partial row can be completed
+// Minimal forbidden tuples: if every value of a column is ruled out by some tuple, the rest of
+// those tuples together is forbidden too. Once nothing more follows, a partial row can be completed
 // exactly when it holds none. One pass over the columns is enough (Tison, 1967).
 #pragma once
 
@@ -16,10 +16,11 @@ class Closure {
  public:
   explicit Closure(const Layout& layout);
 
-  /// The minimal forbidden tuples that follow from `given`, which are over `columns`; or nothing, if
-  /// that takes more than `budget` steps. Takes the steps off `budget`. No column may be used twice.
-  std::optional<std::vector<Tuple>> close(std::span<const Tuple> given, std::span<const int> columns,
-                                          std::int64_t& budget);
+  /// The minimal forbidden tuples that follow from `given`, which are over `columns`; or nothing,
+  /// if that takes more than `budget` steps. Takes the steps off `budget`. No column may be used
+  /// twice.
+  std::optional<std::vector<Tuple>> close(std::span<const Tuple> given,
+                                          std::span<const int> columns, std::int64_t& budget);
 
  private:
   /// A tuple with a bit for each literal modulo 64, which settles most subset tests.

@@ -129,7 +129,8 @@ void Constraints::find_dead_values() {
 }
 
 void Constraints::refuse_model() {
-  throw Error(Error::Kind::kNoValidRow, "no row is valid: none can meet " + blame(empty_row_.data()));
+  throw Error(Error::Kind::kNoValidRow,
+              "no row is valid: none can meet " + blame(empty_row_.data()));
 }
 
 std::string Constraints::blame(const Literal* row) {

@@ -11,11 +11,20 @@ using Tuples = std::vector<Tuple>;
 // Past this many steps for one rule, a solver is the better way to hold it.
 constexpr std::int64_t kMaxSteps = 1 << 17;
 
+// An evaluation that yields no tuple is this many times cheaper than a step.
+constexpr std::int64_t kEvaluationsPerStep = 32;
+
 /// Sets `column` to the one column that a condition mentions; false if it mentions several.
 bool has_one_column(const Condition& condition, Column& column) {
-  if (condition.kind == Condition::Kind::kIs) {
-    if (column < 0) column = condition.cell.column;
-    return column == condition.cell.column;
+  const auto is_the_one = [&](Column mentioned) {
+    if (column < 0) column = mentioned;
+    return column == mentioned;
+  };
+  if (condition.kind == Condition::Kind::kIs || condition.kind == Condition::Kind::kIn) {
+    return is_the_one(condition.cell.column);
+  }
+  if (condition.kind == Condition::Kind::kCompare) {
+    return std::ranges::all_of(columns_of(condition), is_the_one);
   }
   return std::ranges::all_of(condition.operands, [&](const Condition& operand) {
     return has_one_column(operand, column);
@@ -30,11 +39,22 @@ class Expansion {
 
   /// Tuples that make the condition come out as `truth`, and between them leave no such row out.
   Tuples making(const Condition& condition, bool truth) {
+    ++steps_;
     if (gave_up()) return {};
     if (Column column = -1; has_one_column(condition, column) && column >= 0) {
       return values_making(condition, truth, column);
     }
     if (condition.kind == Condition::Kind::kNot) return making(condition.operands.front(), !truth);
+    if (condition.kind == Condition::Kind::kCompare) return rows_making(condition, truth);
+    if (condition.kind == Condition::Kind::kIff) {
+      Tuples tuples;
+      for (const bool first : {true, false}) {
+        const Tuples left = making(condition.operands.front(), first);
+        Tuples more = product(left, making(condition.operands.back(), first == truth));
+        std::ranges::move(more, std::back_inserter(tuples));
+      }
+      return tuples;
+    }
     const bool needs_all = (condition.kind == Condition::Kind::kAll) == truth;
     Tuples tuples(needs_all ? 1 : 0);
     for (const Condition& operand : condition.operands) {
@@ -49,12 +69,7 @@ class Expansion {
   }
 
   Tuples refused_by(const Predicate& predicate) {
-    double rows = 1;
-    for (const Column column : predicate.columns) rows *= layout_.size(layout_.position_of(column));
-    if (rows > kMaxSteps / 8) {
-      steps_ = kMaxSteps + 1;
-      return {};
-    }
+    if (!affords(predicate.columns, kMaxSteps / 8)) return {};
     Tuples refused;
     std::vector<Value> arguments(predicate.columns.size(), kUnset);
     add_refused(predicate, arguments, 0, refused);
@@ -62,12 +77,45 @@ class Expansion {
   }
 
  private:
+  /// Gives up unless the columns have at most so many settings.
+  bool affords(const std::vector<Column>& columns, std::int64_t most) {
+    double rows = 1;
+    for (const Column column : columns) rows *= layout_.size(layout_.position_of(column));
+    steps_ += rows > static_cast<double>(most)
+                  ? kMaxSteps + 1
+                  : static_cast<std::int64_t>(rows) / kEvaluationsPerStep;
+    return !gave_up();
+  }
+
+  Tuples rows_making(const Condition& condition, bool truth) {
+    const std::vector<Column> columns = columns_of(condition);
+    if (!affords(columns, kMaxSteps * kEvaluationsPerStep)) return {};
+    for (const Column column : columns) row_[column] = 0;
+    const auto advance = [&](Column column) {
+      row_[column] = (row_[column] + 1) % layout_.size(layout_.position_of(column));
+      return row_[column] != 0;
+    };
+    Tuples tuples;
+    do {
+      if (holds(condition, row_) != truth) continue;
+      Tuple& tuple = tuples.emplace_back();
+      for (const Column column : columns) {
+        tuple.push_back(layout_.literal_of({.column = column, .value = row_[column]}));
+      }
+      std::ranges::sort(tuple);
+      ++steps_;
+    } while (!gave_up() && std::ranges::any_of(columns, advance));
+    return tuples;
+  }
+
   Tuples values_making(const Condition& condition, bool truth, Column column) {
-    if (condition.kind == Condition::Kind::kIs && truth) return {{layout_.literal_of(condition.cell)}};
+    if (condition.kind == Condition::Kind::kIs && truth)
+      return {{layout_.literal_of(condition.cell)}};
     Tuples tuples;
     const int position = layout_.position_of(column);
     for (row_[column] = 0; row_[column] < layout_.size(position); ++row_[column]) {
-      if (holds(condition, row_) == truth) tuples.push_back({layout_.first(position) + row_[column]});
+      if (holds(condition, row_) == truth)
+        tuples.push_back({layout_.first(position) + row_[column]});
     }
     steps_ += std::ssize(tuples);
     return tuples;
@@ -92,7 +140,8 @@ class Expansion {
     if ((whole || predicate.takes_partial_rows) && !predicate.accepts(arguments)) {
       Tuple& tuple = refused.emplace_back();
       for (std::size_t i = 0; i < set; ++i) {
-        tuple.push_back(layout_.literal_of({.column = predicate.columns[i], .value = arguments[i]}));
+        tuple.push_back(
+            layout_.literal_of({.column = predicate.columns[i], .value = arguments[i]}));
       }
       std::ranges::sort(tuple);
     } else if (!whole) {
@@ -115,7 +164,9 @@ bool unite(const Layout& layout, const Tuple& a, const Tuple& b, Tuple& both, in
   both.clear();
   std::ranges::set_union(a, b, std::back_inserter(both));
   std::erase_if(both, [&](Literal literal) { return layout.column_of(literal) == without; });
-  const auto clash = [&](Literal x, Literal y) { return layout.column_of(x) == layout.column_of(y); };
+  const auto clash = [&](Literal x, Literal y) {
+    return layout.column_of(x) == layout.column_of(y);
+  };
   return std::ranges::adjacent_find(both, clash) == both.end();
 }
 

@@ -38,7 +38,8 @@ void add_subtrees(std::vector<kernels::TrieNode>& trie, std::span<const Tuple> p
                   std::size_t depth) {
   while (!paths.empty()) {
     const Literal literal = paths.front()[depth];
-    const auto end = std::ranges::find_if(paths, [&](const Tuple& p) { return p[depth] != literal; });
+    const auto end =
+        std::ranges::find_if(paths, [&](const Tuple& p) { return p[depth] != literal; });
     const auto count = static_cast<std::size_t>(end - paths.begin());
     const std::size_t node = trie.size();
     trie.push_back({.literal = literal, .skip = 0});

@@ -19,7 +19,8 @@ Propagator::Propagator(const Layout& layout)
 
 bool Propagator::forbid(Tuple tuple) {
   reset();
-  if (std::ranges::any_of(tuple, [&](Literal literal) { return is_excluded(literal); })) return true;
+  if (std::ranges::any_of(tuple, [&](Literal literal) { return is_excluded(literal); }))
+    return true;
   std::erase_if(tuple, [&](Literal literal) { return is_held(literal); });
   if (tuple.size() < 2) {
     const bool possible = !tuple.empty() && exclude(tuple[0]);

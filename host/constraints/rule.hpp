@@ -14,7 +14,7 @@ struct Rule {
   const Condition* condition = nullptr;  ///< either this
   const Predicate* predicate = nullptr;  ///< or this
   const Location* location = nullptr;    ///< null unless it is one of the model's constraints
-  int number = 0;                        ///< among its kind, from 1; 0 if it defines a hidden column
+  int number = 0;  ///< among its kind, from 1; 0 if it defines a hidden column
   std::vector<Column> columns{};
 
   /// `row` has the model's order and hidden columns, and a value in each of `columns`.

@@ -5,13 +5,17 @@
 #include <algorithm>
 #include <cadical.hpp>
 #include <exception>
+#include <map>
 #include <utility>
+
+#include "constraints/circuits.hpp"
 
 namespace tway {
 namespace {
 
 constexpr int kSatisfiable = 10;
-// A predicate that must see whole rows rules out one row for each refusal, which can go on for ever.
+// A predicate that must see whole rows rules out one row for each refusal, which can go on for
+// ever.
 constexpr int kMaxRefusals = 20'000;
 
 }  // namespace
@@ -33,6 +37,7 @@ class Solver::Encoding : CaDiCaL::Terminator {
     for (const Column column : rule.columns) declare(layout_.position_of(column));
     if (rule.condition != nullptr) {
       require(*rule.condition, true, on == 0 ? true_ : on);
+      implying_.clear();
     } else {
       predicates_.emplace_back(&rule, on == 0 ? true_ : on);
     }
@@ -64,7 +69,8 @@ class Solver::Encoding : CaDiCaL::Terminator {
   Tuple failed_literals(const Literal* row) {
     Tuple failed;
     for (const int column : columns_) {
-      if (row[column] != kFree && sat_.failed(variable_[row[column]])) failed.push_back(row[column]);
+      if (row[column] != kFree && sat_.failed(variable_[row[column]]))
+        failed.push_back(row[column]);
     }
     std::ranges::sort(failed);
     return failed;
@@ -122,6 +128,15 @@ class Solver::Encoding : CaDiCaL::Terminator {
       require(condition.operands.front(), !truth, when);
     } else if (condition.kind == (truth ? Condition::Kind::kAll : Condition::Kind::kAny)) {
       for (const Condition& operand : condition.operands) require(operand, truth, when);
+    } else if (condition.kind == Condition::Kind::kIn && !truth) {
+      for (const Value value : condition.values) {
+        clause({-when, -variable_of({.column = condition.cell.column, .value = value})});
+      }
+    } else if (condition.kind == Condition::Kind::kIff) {
+      for (const bool first : {true, false}) {
+        clause({-when, implying(condition.operands.front(), first),
+                implying(condition.operands.back(), first != truth)});
+      }
     } else {
       std::vector<int> alternatives{-when};
       add_alternatives(condition, truth, alternatives);
@@ -131,8 +146,16 @@ class Solver::Encoding : CaDiCaL::Terminator {
 
   void add_alternatives(const Condition& condition, bool truth, std::vector<int>& alternatives) {
     if (condition.kind == Condition::Kind::kIs) {
-      const int variable = variable_[layout_.literal_of(condition.cell)];
+      const int variable = variable_of(condition.cell);
       alternatives.push_back(truth ? variable : -variable);
+    } else if (condition.kind == Condition::Kind::kIn && truth) {
+      for (const Value value : condition.values) {
+        alternatives.push_back(variable_of({.column = condition.cell.column, .value = value}));
+      }
+    } else if (condition.kind == Condition::Kind::kCompare) {
+      int& outcome = implying_[{&condition, true}];
+      if (outcome == 0) outcome = circuits_.comparison(condition);
+      alternatives.push_back(truth ? outcome : -outcome);
     } else if (condition.kind == Condition::Kind::kNot) {
       add_alternatives(condition.operands.front(), !truth, alternatives);
     } else if (condition.kind == (truth ? Condition::Kind::kAny : Condition::Kind::kAll)) {
@@ -140,10 +163,26 @@ class Solver::Encoding : CaDiCaL::Terminator {
         add_alternatives(operand, truth, alternatives);
       }
     } else {
-      alternatives.push_back(new_variable());
-      require(condition, truth, alternatives.back());
+      alternatives.push_back(implying(condition, truth));
     }
   }
+
+  /// A literal that makes the condition come out as `truth`. Equivalences ask for both outcomes of
+  /// their operands, so without the memory nested ones would double the clauses at each level.
+  int implying(const Condition& condition, bool truth) {
+    if (condition.kind == Condition::Kind::kNot)
+      return implying(condition.operands.front(), !truth);
+    if (condition.kind == Condition::Kind::kIs || condition.kind == Condition::Kind::kCompare) {
+      std::vector<int> only;
+      add_alternatives(condition, truth, only);
+      return only.front();
+    }
+    int& when = implying_[{&condition, truth}];
+    if (when == 0) require(condition, truth, when = new_variable());
+    return when;
+  }
+
+  int variable_of(Cell cell) { return variable_[layout_.literal_of(cell)]; }
 
   Literal value_in(int column) {
     Literal literal = layout_.first(column);
@@ -166,7 +205,7 @@ class Solver::Encoding : CaDiCaL::Terminator {
         const Value value = std::exchange(arguments[i], kUnset);
         if (predicate.takes_partial_rows && !predicate.accepts(arguments)) continue;
         arguments[i] = value;
-        refusal.push_back(-variable_[layout_.literal_of({predicate.columns[i], value})]);
+        refusal.push_back(-variable_of({.column = predicate.columns[i], .value = value}));
       }
       clause(refusal);
       return rule;
@@ -181,6 +220,9 @@ class Solver::Encoding : CaDiCaL::Terminator {
   int true_ = 1, variables_ = 1;
   std::vector<int> variable_;  ///< for each literal; 0 until a rule mentions its column
   std::vector<int> columns_;
+  Circuits circuits_{sat_, true_, [this] { return new_variable(); },
+                     [this](Cell cell) { return variable_of(cell); }};
+  std::map<std::pair<const Condition*, bool>, int> implying_;  ///< within the rule at hand
   std::vector<std::pair<const Rule*, int>> predicates_;
 };
 

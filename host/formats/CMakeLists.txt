@@ -9,7 +9,9 @@ tway_library(tway_formats
   dimacs.cpp
   levels.cpp
   model_formats.cpp
+  resolver.cpp
   scanner.cpp
+  spelling.cpp
   text.cpp
   vocabulary.cpp)
 target_link_libraries(tway_formats PUBLIC tway_model PRIVATE fmt::fmt simdutf::simdutf)

@@ -13,6 +13,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "formats/spelling.hpp"
 #include "formats/syntax.hpp"
 #include "tway/error.hpp"
 
@@ -55,17 +56,19 @@ class Resolver {
  private:
   class Walk;
 
+  /// A column's values in the forms in which they are compared.
+  struct Domain {
+    std::vector<std::string> texts;
+    std::vector<long double> numbers;  ///< empty unless every value is a number
+  };
+
+  [[nodiscard]] std::string folded(std::string_view text) const;
+
   std::vector<Symbol> symbols_;
+  std::vector<Domain> domains_;
+  mutable std::int64_t values_visited_ = 0;
   Dialect dialect_;
   std::unordered_map<std::string, Column> columns_;
 };
-
-/// The number, if `strtod` in the C locale takes all of the text.
-std::optional<double> parse_number(std::string_view text);
-/// The number, if the text is a sign at most and then decimal digits that fit.
-std::optional<std::int64_t> parse_integer(std::string_view text);
-
-/// "; did you mean "Colour"?" for the candidate nearest to a misspelt word, or "" if none is near.
-std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
 
 }  // namespace tway::formats

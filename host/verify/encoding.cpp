@@ -4,24 +4,24 @@
 #include <cstddef>
 #include <utility>
 
+#include "verify/gates.hpp"
+
 namespace tway::verifier {
 namespace {
 
 class Encoder {
  public:
   Encoder(CaDiCaL::Solver& solver, Column columns)
-      : solver_(solver), cells_(columns), truth_(fresh()) {
-    solver_.clause(truth_);
-  }
+      : solver_(solver), cells_(columns), gates_(solver) {}
 
   void add_column(Column column, Value values) {
     std::vector<int>& literals = cells_[column];
     if (values == 2) {
-      const int second = fresh();
+      const int second = gates_.fresh();
       literals = {-second, second};
     } else {
       literals.resize(values);
-      for (int& literal : literals) literal = fresh();
+      for (int& literal : literals) literal = gates_.fresh();
       require_exactly_one(literals);
     }
     // These are assumed again and again, so the solver must not eliminate them.
@@ -30,11 +30,11 @@ class Encoder {
 
   // The first case that holds sets the value; the column's own clauses rule out the others.
   void define(Column column, const HiddenColumn& hidden) {
-    int none_so_far = truth_;
+    int none_so_far = gates_.truth();
     for (std::size_t value = 0; value < hidden.cases.size(); ++value) {
       const int holds = literal_for(hidden.cases[value]);
       solver_.clause(-none_so_far, -holds, cells_[column][value]);
-      none_so_far = conjunction({none_so_far, -holds});
+      none_so_far = gates_.conjunction({none_so_far, -holds});
     }
     solver_.clause(-none_so_far, cells_[column].back());
   }
@@ -53,27 +53,14 @@ class Encoder {
   CellLiterals take_cells() { return std::move(cells_); }
 
  private:
-  int fresh() { return solver_.declare_one_more_variable(); }
-
   // A sequential counter, linear in the number of values.
   void require_exactly_one(const std::vector<int>& literals) {
     solver_.clause(literals);
     int some_so_far = literals.front();
     for (const int literal : std::span(literals).subspan(1)) {
       solver_.clause(-some_so_far, -literal);
-      some_so_far = -conjunction({-some_so_far, -literal});
+      some_so_far = -gates_.conjunction({-some_so_far, -literal});
     }
-  }
-
-  int conjunction(std::vector<int> literals) {
-    const int all = fresh();
-    for (int& literal : literals) {
-      solver_.clause(-all, literal);
-      literal = -literal;
-    }
-    literals.push_back(all);
-    solver_.clause(literals);
-    return all;
   }
 
   std::vector<int> literals_for(const std::vector<Condition>& conditions, int sign) {
@@ -81,6 +68,17 @@ class Encoder {
     literals.reserve(conditions.size());
     for (const Condition& condition : conditions) literals.push_back(sign * literal_for(condition));
     return literals;
+  }
+
+  Gates::Number number_for(const Expression& expression) {
+    if (expression.kind == Expression::Kind::kConstant) {
+      return gates_.selection(expression.numbers, std::vector{gates_.truth()});
+    }
+    if (expression.kind == Expression::Kind::kColumn) {
+      return gates_.selection(expression.numbers, cells_[expression.column]);
+    }
+    const Gates::Number left = number_for(expression.operands.front());
+    return gates_.operation(expression.kind, left, number_for(expression.operands.back()));
   }
 
   // A literal that is true exactly when the condition holds.
@@ -91,23 +89,38 @@ class Encoder {
       case Condition::Kind::kNot:
         return -literal_for(condition.operands.front());
       case Condition::Kind::kAll:
-        return conjunction(literals_for(condition.operands, 1));
+        return gates_.conjunction(literals_for(condition.operands, 1));
       case Condition::Kind::kAny:
-        return -conjunction(literals_for(condition.operands, -1));
+        return -gates_.conjunction(literals_for(condition.operands, -1));
+      case Condition::Kind::kIn: {
+        std::vector<int> members;
+        members.reserve(condition.values.size());
+        for (const Value value : condition.values) {
+          members.push_back(cells_[condition.cell.column][value]);
+        }
+        return gates_.disjunction(std::move(members));
+      }
+      case Condition::Kind::kIff: {
+        const std::vector<int> sides = literals_for(condition.operands, 1);
+        return -gates_.parity(sides.front(), sides.back());
+      }
+      case Condition::Kind::kCompare: {
+        const Gates::Number left = number_for(condition.sides.front());
+        return gates_.comparison(left, condition.relation, number_for(condition.sides.back()));
+      }
     }
-    return -truth_;
+    return -gates_.truth();
   }
 
   CaDiCaL::Solver& solver_;
   CellLiterals cells_;
-  int truth_;
+  Gates gates_;
 };
 
 }  // namespace
 
 void append_columns(const Condition& condition, std::vector<Column>& columns) {
-  if (condition.kind == Condition::Kind::kIs) columns.push_back(condition.cell.column);
-  for (const Condition& operand : condition.operands) append_columns(operand, columns);
+  for (const Column column : columns_of(condition)) columns.push_back(column);
 }
 
 CellLiterals encode(const Model& model, std::span<const Column> columns, CaDiCaL::Solver& solver) {

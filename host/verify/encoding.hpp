@@ -13,7 +13,7 @@ class Solver;
 
 namespace tway::verifier {
 
-/// Appends the columns that a condition mentions, with repeats.
+/// Appends the columns that a condition mentions.
 void append_columns(const Condition& condition, std::vector<Column>& columns);
 
 /// By column and value, the solver's literal that is true when the column has that value.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
@@ -43,7 +44,48 @@ Cell random_cell(Random& random, const Model& model) {
   return {.column = column, .value = random.below(model.value_count(column))};
 }
 
+// Mostly small, so that sides are often equal; now and then at the edge of overflow.
+std::int64_t random_number(Random& random) {
+  if (!random.one_in(60)) return random.between(-4, 6);
+  return random.one_in(2) ? std::numeric_limits<std::int64_t>::max() - random.below(2)
+                          : std::numeric_limits<std::int64_t>::min() + random.below(2);
+}
+
+Expression random_expression(Random& random, const Model& model, int depth) {
+  if (depth > 0 && random.one_in(2)) {
+    const auto kind = static_cast<Expression::Kind>(random.between(
+        static_cast<int>(Expression::Kind::kAdd), static_cast<int>(Expression::Kind::kRemainder)));
+    Expression left = random_expression(random, model, depth - 1);
+    return arithmetic(kind, std::move(left), random_expression(random, model, depth - 1));
+  }
+  if (random.one_in(4)) return constant(random_number(random));
+  const Column column = random.below(model.column_count());
+  std::vector<std::int64_t> numbers(model.value_count(column));
+  for (std::int64_t& number : numbers) number = random_number(random);
+  return number_in(column, std::move(numbers));
+}
+
+Condition random_comparison(Random& random, const Model& model) {
+  const auto relation =
+      static_cast<Relation>(random.between(0, static_cast<int>(Relation::kGreaterOrEqual)));
+  Expression left = random_expression(random, model, 2);
+  return compare(std::move(left), relation, random_expression(random, model, 1));
+}
+
+Condition random_set(Random& random, const Model& model) {
+  const Column column = random.below(model.column_count());
+  std::vector<Value> values(random.below(4));
+  for (Value& value : values) value = random.below(model.value_count(column));
+  return is_in(column, std::move(values));
+}
+
 Condition random_condition(Random& random, const Model& model, int depth) {
+  if (random.one_in(12)) return random_comparison(random, model);
+  if (random.one_in(12)) return random_set(random, model);
+  if (depth > 0 && random.one_in(6)) {
+    Condition left = random_condition(random, model, depth - 1);
+    return iff(std::move(left), random_condition(random, model, depth - 1));
+  }
   if (depth == 0 || random.one_in(5)) {
     const Cell cell = random_cell(random, model);
     return is(cell.column, cell.value);

@@ -3,12 +3,23 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <array>
 #include <vector>
 
 namespace tway::testing {
 namespace {
 
 std::string cell_text(Cell cell) { return fmt::format("c{}={}", cell.column, cell.value); }
+
+std::string expression_text(const Expression& expression) {
+  if (expression.kind == Expression::Kind::kConstant) return fmt::to_string(expression.numbers[0]);
+  if (expression.kind == Expression::Kind::kColumn) {
+    return fmt::format("{}[c{}]", expression.numbers, expression.column);
+  }
+  return fmt::format("({} {} {})", expression_text(expression.operands.front()),
+                     "  +-*/%"[static_cast<int>(expression.kind)],
+                     expression_text(expression.operands.back()));
+}
 
 std::string condition_text(const Condition& condition);
 
@@ -29,6 +40,16 @@ std::string condition_text(const Condition& condition) {
       return "all" + list_text(condition.operands);
     case Condition::Kind::kAny:
       return "any" + list_text(condition.operands);
+    case Condition::Kind::kIn:
+      return fmt::format("c{} in {}", condition.cell.column, condition.values);
+    case Condition::Kind::kIff:
+      return "iff" + list_text(condition.operands);
+    case Condition::Kind::kCompare: {
+      constexpr std::array kSigns = {"==", "!=", "<", "<=", ">", ">="};
+      return fmt::format("{} {} {}", expression_text(condition.sides.front()),
+                         kSigns.at(static_cast<std::size_t>(condition.relation)),
+                         expression_text(condition.sides.back()));
+    }
   }
   return "?";
 }
