@@ -88,13 +88,13 @@ void check_limits(std::int64_t columns, std::int64_t values, const Location& loc
 
 }  // namespace formats
 
-LoadedModel load_model(const std::string& path_or_spec) {
+LoadedModel load_model(const std::string& path_or_spec, const std::string& encoding) {
   LoadedModel loaded;
   if (formats::is_level_spec(path_or_spec)) {
     loaded.model = parse_levels({.bytes = path_or_spec, .name = "<level spec>"});
     return loaded;
   }
-  const formats::Text text(read_source(path_or_spec));
+  const formats::Text text(read_source(path_or_spec, encoding));
   if (path_or_spec != "-") loaded.files.push_back(path_or_spec);
   loaded.model = formats::format_of(text).read(text, loaded.files);
   return loaded;

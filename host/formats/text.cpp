@@ -1,10 +1,12 @@
 #include "formats/text.hpp"
 
 #include <fmt/format.h>
+#include <iconv.h>
 #include <simdutf.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdint>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
@@ -36,6 +38,31 @@ std::string from_utf16(std::string_view bytes, bool little_endian, const std::st
   return text;
 }
 
+bool is_utf8_text(std::string_view bytes) {
+  return simdutf::validate_utf8(bytes.data(), bytes.size()) &&
+         bytes.find('\0') == std::string_view::npos;
+}
+
+std::string from_encoding(std::string bytes, const std::string& encoding, const std::string& name) {
+  constexpr std::size_t kMostBytesForOne = 4;
+  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+    throw Error(Error::Kind::kBadInput,
+                fmt::format("unknown encoding '{}'; 'iconv --list' names them all", encoding));
+  }
+  const std::unique_ptr<void, int (*)(iconv_t)> closer(converter, iconv_close);
+  std::string text(bytes.size() * kMostBytesForOne, '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv(converter, &from, &unread, &to, &room);
+  text.resize(text.size() - room);
+  if (unread == 0) return text;
+  throw Error(Error::Kind::kBadInput, fmt::format("this is not {} text", encoding),
+              {.file = name, .line = 1 + static_cast<int>(std::ranges::count(text, '\n'))});
+}
+
 // CR CR LF is one line end: converting a file to Windows line ends twice leaves it behind.
 void unify_line_ends(std::string& text) {
   std::size_t kept = text.find('\r');
@@ -57,9 +84,9 @@ void unify_line_ends(std::string& text) {
   throw Error(Error::Kind::kBadInput, fmt::format("cannot read '{}': {}", name, cause));
 }
 
-Source read_to_end(std::FILE* file, const std::string& name) {
+Source read_to_end(std::FILE* file, const std::string& name, const std::string& encoding) {
   constexpr std::size_t kBlock = 1 << 16;
-  Source source{.bytes = {}, .name = name};
+  Source source{.bytes = {}, .name = name, .encoding = encoding};
   for (std::size_t got = kBlock; got == kBlock;) {
     const std::size_t size = source.bytes.size();
     if (size >= kMaxSourceBytes) {
@@ -80,6 +107,8 @@ Text::Text(Source source) : content_(std::move(source.bytes)), name_(std::move(s
   if (mark == simdutf::UTF8 || mark == simdutf::UTF16_LE || mark == simdutf::UTF16_BE) {
     content_.erase(0, simdutf::BOM::bom_byte_size(mark));
     if (mark != simdutf::UTF8) content_ = from_utf16(content_, mark == simdutf::UTF16_LE, name_);
+  } else if (!source.encoding.empty() && !is_utf8_text(content_)) {
+    content_ = from_encoding(std::move(content_), source.encoding, name_);
   }
   unify_line_ends(content_);
   const simdutf::result valid =
@@ -87,7 +116,8 @@ Text::Text(Source source) : content_(std::move(source.bytes)), name_(std::move(s
   const std::size_t end_of_text = std::min(valid.count, content_.find('\0'));
   if (end_of_text < content_.size()) {
     fail(end_of_text,
-         fmt::format("expected UTF-8 text, found the byte 0x{:02X}; save the file as UTF-8",
+         fmt::format("expected UTF-8 text, found the byte 0x{:02X}; save the file as UTF-8, or "
+                     "name its encoding, as in --encoding windows-1252",
                      static_cast<unsigned char>(content_[end_of_text])));
   }
 }
@@ -102,6 +132,35 @@ Location Text::locate(std::size_t offset) const {
 
 void Text::fail(std::size_t offset, const std::string& message, Error::Kind kind) const {
   throw Error(kind, message, locate(offset));
+}
+
+LineIndex::LineIndex(const Text& text) : text_(text), starts_(1) {
+  for (std::size_t at = 0; at < text.view().size(); ++at) {
+    if (text.view()[at] == '\n') starts_.push_back(at + 1);
+  }
+}
+
+Location LineIndex::locate(std::size_t offset) const {
+  const auto line = std::ranges::upper_bound(starts_, offset) - starts_.begin();
+  // Going on from the last answer keeps a file that is one long line quick.
+  if (last_offset_ > offset || last_offset_ < starts_[line - 1]) {
+    last_offset_ = starts_[line - 1];
+    last_column_ = 1;
+  }
+  const std::string_view between = text_.view().substr(last_offset_, offset - last_offset_);
+  last_column_ += static_cast<int>(std::ranges::count_if(between, starts_character));
+  last_offset_ = offset;
+  return {.file = text_.name(), .line = static_cast<int>(line), .column = last_column_};
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
+  std::vector<std::string_view> pieces;
+  while (true) {
+    const std::size_t end = text.find(separator);
+    pieces.push_back(text.substr(0, end));
+    if (end == std::string_view::npos) return pieces;
+    text.remove_prefix(end + separator.size());
+  }
 }
 
 std::string_view trimmed(std::string_view text) {
@@ -131,12 +190,12 @@ std::string excerpt(std::string_view text) {
 
 }  // namespace formats
 
-Source read_source(const std::string& path) {
-  if (path == "-") return formats::read_to_end(stdin, "<stdin>");
+Source read_source(const std::string& path, const std::string& encoding) {
+  if (path == "-") return formats::read_to_end(stdin, "<stdin>", encoding);
   const auto close = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
   if (!file) formats::fail_to_read(path);
-  return formats::read_to_end(file.get(), path);
+  return formats::read_to_end(file.get(), path, encoding);
 }
 
 }  // namespace tway

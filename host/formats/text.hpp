@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tway/error.hpp"
 #include "tway/formats.hpp"
@@ -27,6 +28,19 @@ class Text {
   std::string name_;
 };
 
+/// Locates many offsets in a text, without counting its lines each time.
+class LineIndex {
+ public:
+  explicit LineIndex(const Text& text);
+  [[nodiscard]] Location locate(std::size_t offset) const;
+
+ private:
+  const Text& text_;
+  std::vector<std::size_t> starts_;
+  mutable std::size_t last_offset_ = 0;
+  mutable int last_column_ = 1;
+};
+
 inline constexpr std::string_view kDigits = "0123456789";
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -37,6 +51,8 @@ constexpr bool consists_of(std::string_view text, std::string_view allowed) {
   return !text.empty() && text.find_first_not_of(allowed) == std::string_view::npos;
 }
 
+/// The pieces between separators, as views of `text`. There is always at least one.
+std::vector<std::string_view> split(std::string_view text, std::string_view separator);
 std::string_view trimmed(std::string_view text);
 std::string ascii_lowercase(std::string_view text);
 /// In lower case, with its dot.

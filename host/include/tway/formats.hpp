@@ -18,10 +18,13 @@ namespace tway {
 struct Source {
   std::string bytes;
   std::string name{};
+  /// What to read the bytes as if they are not UTF-8 and have no byte order mark: a name that
+  /// `iconv` knows, such as "windows-1252". Unset makes that an error.
+  std::string encoding{};
 };
 
 /// Reads a file, or standard input if the path is "-".
-Source read_source(const std::string& path);
+Source read_source(const std::string& path, const std::string& encoding = {});
 
 /// A level spec: "3^20 2^5 4" is twenty columns of three values, five of two and one of four.
 Model parse_levels(Source spec);
@@ -33,12 +36,13 @@ Model parse_dimacs(Source cnf);
 struct LoadedModel {
   Model model;
   std::vector<std::string> files;  ///< the paths that were read
+  std::vector<std::string> warnings{};
 };
 
 /// Reads a model in any format from a file, from standard input ("-"), or from the argument itself
 /// if it is a level spec. The content decides the format, and failing that the extension. A CASA
 /// model picks up the `.constraints` file beside it.
-LoadedModel load_model(const std::string& path_or_spec);
+LoadedModel load_model(const std::string& path_or_spec, const std::string& encoding = {});
 
 struct ParsedArray {
   Array rows;              ///< in the model's column order, with `kUnset` for a free cell
