@@ -17,6 +17,7 @@ std::string Rule::name() const {
     return predicate->name.empty() ? fmt::format("predicate {}", number)
                                    : fmt::format("the predicate '{}'", predicate->name);
   }
+  if (!given_name.empty()) return std::string(given_name);
   if (location == nullptr || location->line == 0) return fmt::format("constraint {}", number);
   return fmt::format("the constraint at {}", to_string(*location));
 }
@@ -26,6 +27,7 @@ RuleList::RuleList(const Model& model) {
   for (const Constraint& constraint : model.constraints) {
     rules_.push_back({.condition = &constraint.condition,
                       .location = &constraint.location,
+                      .given_name = constraint.name,
                       .number = ++number,
                       .columns = columns_of(constraint.condition)});
   }

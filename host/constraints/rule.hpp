@@ -4,6 +4,7 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "constraints/layout.hpp"
@@ -14,6 +15,7 @@ struct Rule {
   const Condition* condition = nullptr;  ///< either this
   const Predicate* predicate = nullptr;  ///< or this
   const Location* location = nullptr;    ///< null unless it is one of the model's constraints
+  std::string_view given_name{};
   int number = 0;  ///< among its kind, from 1; 0 if it defines a hidden column
   std::vector<Column> columns{};
 

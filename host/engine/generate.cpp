@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "engine/build.hpp"
+#include "engine/engine.hpp"
 #include "engine/job.hpp"
 
 namespace tway {
@@ -22,7 +23,7 @@ void validate(const Options& options) {
 
 }  // namespace
 
-Result shrink(const Model& model, const Array& rows, const Options& options) {
+Result run_engine(const Model& model, const Array& rows, const Options& options) {
   Monitor monitor(options);
   validate(model);
   validate(model, rows);
@@ -45,9 +46,7 @@ Result shrink(const Model& model, const Array& rows, const Options& options) {
   }
 }
 
-Result generate(const Model& model, const Options& options) { return shrink(model, {}, options); }
-
-Info describe(const Model& model) {
+Info describe_plain(const Model& model) {
   validate(model);
   Problem problem(model);
   const Census census(problem);

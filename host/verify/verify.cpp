@@ -136,7 +136,13 @@ Verdict verify(const Model& model, const Array& rows, const VerifyOptions& optio
   if (rows.size() > kMaxRows) {
     throw Error(Error::Kind::kTooLarge, fmt::format("at most {} rows can be checked", kMaxRows));
   }
-  return verifier::Verifier(model, rows, options).run();
+  if (is_plain(model)) return verifier::Verifier(model, rows, options).run();
+  const Model plain = lowered(model);
+  Verdict verdict = verifier::Verifier(plain, rows, options).run();
+  for (std::vector<Cell>& tuple : verdict.missing_examples) {
+    std::erase_if(tuple, [&](Cell cell) { return cell.column >= model.column_count(); });
+  }
+  return verdict;
 }
 
 }  // namespace tway

@@ -42,6 +42,8 @@ struct Options {
   std::uint64_t seed = 1;
   /// Cover as much as this many rows can.
   std::optional<std::size_t> max_rows{};
+  /// Leave `kUnset` in the cells where any value will do. It takes two passes over all tuples.
+  bool mark_free_cells = false;
 
   int threads = 0;  ///< 0 means all cores
   Device device = Device::kAuto;

@@ -42,4 +42,8 @@ struct Verdict {
 /// Throws `Error` if the model is malformed or has no valid row, or on cancellation.
 Verdict verify(const Model& model, const Array& rows, const VerifyOptions& options = {});
 
+/// Only the rows that break a constraint however they are completed, with the constraints to blame.
+/// Far quicker than `verify`, but it shares the generator's view of the constraints.
+std::vector<InvalidRow> find_invalid_rows(const Model& model, const Array& rows);
+
 }  // namespace tway

@@ -1,0 +1,13 @@
+// The engine's entry points. They take plain models; host/generate does the rest.
+#pragma once
+
+#include "tway/generate.hpp"
+
+namespace tway {
+
+/// Completes and shrinks `rows`, which may be empty.
+Result run_engine(const Model& model, const Array& rows, const Options& options);
+
+Info describe_plain(const Model& model);
+
+}  // namespace tway
