@@ -5,6 +5,7 @@ find_package(nlohmann_json REQUIRED)
 add_executable(tway
   arguments.cpp
   console.cpp
+  convert.cpp
   generate.cpp
   generation.cpp
   info.cpp
@@ -12,6 +13,8 @@ add_executable(tway
   main.cpp
   options.cpp
   output_file.cpp
+  pict.cpp
+  pict_options.cpp
   progress_bar.cpp
   shrink.cpp
   signals.cpp

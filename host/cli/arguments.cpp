@@ -1,6 +1,7 @@
 #include "cli/arguments.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -11,6 +12,7 @@
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
 #include "cli/output_file.hpp"
+#include "tway/convert.hpp"
 
 namespace tway::cli {
 namespace {
@@ -23,19 +25,23 @@ struct CommandSpec {
   Exit (*run)(const Arguments&);
 };
 
-constexpr std::array<CommandSpec, 4> kCommands = {{
+constexpr auto kCommands = std::to_array<CommandSpec>({
     {"generate", "Write a covering array (the default command)", Scope::kSearch, false,
      run_generate},
     {"verify", "Check an array for invalid rows and missing tuples", Scope::kArray, true,
      run_verify},
     {"shrink", "Complete and shrink an existing array", Scope::kSearch, true, run_shrink},
     {"info", "Describe a model and estimate the job", Scope::kModel, false, run_info},
-}};
+    {"convert", "Rewrite a model in another format", Scope::kModel, false, run_convert},
+});
 
 constexpr const char* kExamples = R"(Examples:
   tway '3^4 2^5'
-  tway shop.model -t 3 --time 60 -o rows.csv
-  tway verify shop.model rows.csv -t 3
+  tway shop.pict -t 3 --time 60 -o rows.csv
+  tway verify shop.pict rows.csv -t 3
+  tway convert shop.pict -o shop.json
+  tway 3 shop.ctw
+  tway pict shop.pict /o:3      (PICT's options, output and exit codes)
 
 'tway COMMAND --help' lists a command's options.)";
 
@@ -44,6 +50,11 @@ constexpr const char* kExamples = R"(Examples:
 }
 
 void add_option(CLI::App& command, const OptionSpec& spec, Arguments& arguments) {
+  if (spec.value_name.empty()) {
+    command.add_flag_callback(
+        std::string(spec.names), [&] { spec.store(arguments, ""); }, spec.help);
+    return;
+  }
   const auto store = [&spec, &arguments](const CLI::results_t& texts) {
     try {
       spec.store(arguments, texts.back());
@@ -58,23 +69,47 @@ void add_option(CLI::App& command, const OptionSpec& spec, Arguments& arguments)
       ->take_last();
 }
 
+void add_convert_options(CLI::App& command, Arguments& arguments) {
+  command.add_option("-o,--output", arguments.output, "Where to write (default: standard output)")
+      ->type_name("FILE");
+  command
+      .add_option("--format", arguments.model_format,
+                  fmt::format("{} (default: by the file's extension; json on standard output)",
+                              fmt::join(model_format_names(), ", ")))
+      ->type_name("NAME");
+}
+
 void add_command(CLI::App& app, const CommandSpec& spec, Arguments& arguments) {
   CLI::App& command = *app.add_subcommand(spec.name, spec.help);
   command.footer("")->allow_extras();
   command.callback([&] { arguments.command = spec.run; });
   command
       .add_option("MODEL", arguments.model,
-                  "A CASA or DIMACS file, - for standard input, or a level spec such as '3^20 2^5'")
+                  "A PICT, ACTS, CTWedge, JSON, CASA or DIMACS file, - for standard input, or a "
+                  "level spec such as '3^20 2^5'")
       ->type_name("")
       ->required();
   if (spec.takes_array) {
-    command.add_option("ARRAY", arguments.array, "A CSV or TSV file, or - for standard input")
+    command
+        .add_option("ARRAY", arguments.array,
+                    "A file of rows in any format, or - for standard input")
         ->type_name("")
         ->required();
   }
   for (const OptionSpec& option : option_specs()) {
     if (option.scope <= spec.scope) add_option(command, option, arguments);
   }
+  if (spec.run == run_convert) add_convert_options(command, arguments);
+}
+
+/// The CT Competition's call, `tway STRENGTH MODEL`. A level spec that lacks its quotes is not one.
+bool starts_with_strength(std::span<const char* const> words) {
+  const auto is_number = [](std::string_view word) {
+    return word.find_first_not_of("0123456789") == std::string_view::npos;
+  };
+  if (words.size() < 2 || !is_number(words[0]) || is_number(words[1])) return false;
+  const std::string_view model = words[1];
+  return (model == "-" || !model.starts_with('-')) && model.find('^') == std::string_view::npos;
 }
 
 bool is_command_or_query(std::string_view word) {
@@ -118,6 +153,7 @@ std::optional<Arguments> parse_arguments(std::span<const char* const> words) {
   // CLI11 takes the words last first.
   std::vector<std::string> reversed(words.rbegin(), words.rend());
   const bool command_was_named = is_command_or_query(words.front());
+  if (starts_with_strength(words)) reversed.emplace_back("--strength");
   if (!command_was_named) reversed.emplace_back(kCommands.front().name);
   try {
     app.parse(reversed);

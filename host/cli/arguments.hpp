@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "cli/pict_options.hpp"
 #include "tway/formats.hpp"
 #include "tway/generate.hpp"
 
@@ -27,10 +28,14 @@ struct Arguments {
   std::string array;
 
   std::optional<int> strength;
+  bool base_choice = false;
+  std::string encoding;
+  std::optional<PictOptions> pict;
   Options options;
   std::optional<std::string> include;
   std::string output = "-";
   std::optional<ArrayFormat> format;
+  std::optional<std::string> model_format;
   std::optional<std::string> stats;
 
   [[nodiscard]] double seconds_since_start() const {

@@ -7,6 +7,7 @@
 #include "cli/inputs.hpp"
 #include "cli/output_file.hpp"
 #include "cli/report.hpp"
+#include "tway/explain.hpp"
 
 namespace tway::cli {
 namespace {
@@ -21,6 +22,16 @@ std::string level_spec_of(const Model& model) {
   return spec;
 }
 
+void report_redundancy(Report& report, const Model& model) {
+  const auto redundant = redundant_constraints(model);
+  report.line("redundant constraints", redundant ? grouped(redundant->size())
+                                                 : fmt::format("not sought among more than {}",
+                                                               grouped(kMostConstraintsToCompare)));
+  if (!redundant) return;
+  report.examples(*redundant, redundant->size(),
+                  [](const RedundantConstraint& constraint) { return constraint.name; });
+}
+
 }  // namespace
 
 Exit run_info(const Arguments& arguments) {
@@ -31,9 +42,12 @@ Exit run_info(const Arguments& arguments) {
   report.line("parameters", grouped(model.parameters.size()));
   report.line("sizes", level_spec_of(model));
   report.line("constraints", grouped(model.constraints.size()));
+  report_redundancy(report, model);
   report.line("dead values", grouped(info.dead_values.size()));
-  report.examples(info.dead_values, info.dead_values.size(),
-                  [&](const Cell& cell) { return tuple_text(model, {&cell, 1}); });
+  report.examples(info.dead_values, info.dead_values.size(), [&](const Cell& cell) {
+    return fmt::format("{}, because of {}", tuple_text(model, {&cell, 1}),
+                       why_impossible(model, {cell}));
+  });
   report.line(
       "forbidden tuples",
       fmt::format("{}{}", grouped(info.forbidden_tuples.size()),

@@ -33,7 +33,7 @@ std::string conflicting_rules(const Layout& layout, const std::vector<Rule>& rul
     suspects = std::move(switches);
     return true;
   };
-  narrow_to(suspects);
+  if (!narrow_to(suspects)) return "";
   for (std::size_t needed = 0; needed < suspects.size() && suspects.size() <= kMaxToMinimise;) {
     std::vector<int> others = suspects;
     others.erase(others.begin() + static_cast<std::ptrdiff_t>(needed));

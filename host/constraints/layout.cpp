@@ -1,8 +1,20 @@
 #include "constraints/layout.hpp"
 
+#include <numeric>
 #include <utility>
 
 namespace tway {
+namespace {
+
+std::vector<Column> in_order(Column count) {
+  std::vector<Column> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  return order;
+}
+
+}  // namespace
+
+Layout::Layout(const Model& model) : Layout(model, in_order(model.column_count())) {}
 
 Layout::Layout(const Model& model, std::vector<Column> order)
     : order_(std::move(order)), position_(order_.size()), first_{0} {

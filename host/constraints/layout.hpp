@@ -20,6 +20,8 @@ class Layout {
  public:
   /// `order` lists the model's columns, hidden ones included.
   Layout(const Model& model, std::vector<Column> order);
+  /// In the model's own order.
+  explicit Layout(const Model& model);
 
   [[nodiscard]] int columns() const { return static_cast<int>(order_.size()); }
   [[nodiscard]] int literals() const { return first_.back(); }

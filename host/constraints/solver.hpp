@@ -38,7 +38,7 @@ class Solver {
 };
 
 /// Rules that together leave no way to complete `row`, and of which none can be spared, in words:
-/// "the constraint at m.cnf:3 and the constraint at m.cnf:9". The row must have no completion.
+/// "the constraint at m.cnf:3 and the constraint at m.cnf:9". Empty if the row can be completed.
 std::string conflicting_rules(const Layout& layout, const std::vector<Rule>& rules,
                               std::vector<Literal> row, const std::function<void()>& poll);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "formats/text.hpp"
@@ -202,7 +203,11 @@ class Resolver::Walk {
   Condition comparison(const Syntax& left, Relation relation, const Syntax& right) {
     if (left.kind == Kind::kArithmetic || right.kind == Kind::kArithmetic) {
       Expression first = integer(left);
-      return compare(std::move(first), relation, integer(right));
+      Condition result = compare(std::move(first), relation, integer(right));
+      for (const Cell cell : std::exchange(stand_ins_, {})) {
+        result = std::move(result) && !is(cell.column, cell.value);
+      }
+      return result;
     }
     if ((is_name(left) || is_literal(left)) && (is_name(right) || is_literal(right))) {
       return between_atoms(left, relation, right);
@@ -396,10 +401,18 @@ class Resolver::Walk {
     return arithmetic(syntax.operation, std::move(left), integer(syntax.operands[1]));
   }
 
-  [[gnu::noinline]] Expression integer_atom(const Syntax& syntax) const {
+  [[gnu::noinline]] Expression integer_atom(const Syntax& syntax) {
     if (is_name(syntax)) {
       const Column column = column_of(syntax);
-      if (holds_integers(column)) return integers_of(column);
+      std::vector<long double> numbers = domain(column).numbers;
+      const auto absent = symbols_[column].absent;
+      if (absent && holds_numbers(column) && std::isnan(numbers[*absent])) {
+        numbers[*absent] = 0;
+        stand_ins_.push_back({.column = column, .value = *absent});
+      }
+      if (holds_numbers(column) && std::ranges::all_of(numbers, is_whole)) {
+        return number_in(column, {numbers.begin(), numbers.end()});
+      }
       fail(syntax, fmt::format("arithmetic needs 64-bit integers, and {} has other values",
                                name_of(column)));
     }
@@ -413,6 +426,7 @@ class Resolver::Walk {
   const Resolver& resolver_;
   const std::vector<Symbol>& symbols_;
   const Dialect& dialect_;
+  std::vector<Cell> stand_ins_;               // absent values in the arithmetic at hand
   mutable const Syntax* reported_ = nullptr;  // one warning is enough for a term
 };
 
@@ -425,7 +439,11 @@ Resolver::Resolver(std::vector<Symbol> symbols, Dialect dialect)
       domain.texts.push_back(symbol.type == Type::kBoolean ? ascii_lowercase(value)
                                                            : folded(value));
       if (domain.numbers.size() + 1 < domain.texts.size()) continue;
-      if (const auto number = exact_number(value)) domain.numbers.push_back(*number);
+      if (const auto number = exact_number(value)) {
+        domain.numbers.push_back(*number);
+      } else if (symbol.absent == std::ssize(domain.numbers)) {
+        domain.numbers.push_back(std::numeric_limits<long double>::quiet_NaN());
+      }
     }
     if (domain.numbers.size() < domain.texts.size()) domain.numbers.clear();
   }

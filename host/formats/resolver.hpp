@@ -26,6 +26,9 @@ struct Symbol {
   Type type = Type::kText;
   /// Each must pass `parse_number` for kNumber, and be "true" or "false" in any case for kBoolean.
   std::vector<std::string> values{};
+  /// The value for "does not apply". It need not be a number, and does not stop the others from
+  /// being numbers. It differs from every number, and any other comparison with one is false.
+  std::optional<Value> absent{};
 };
 
 /// Where the formats differ.

@@ -26,6 +26,9 @@ struct Source {
 /// Reads a file, or standard input if the path is "-".
 Source read_source(const std::string& path, const std::string& encoding = {});
 
+/// Whether the bytes are not UTF-8 and have no byte order mark, so that `Source::encoding` counts.
+bool needs_encoding(const Source& source);
+
 /// A level spec: "3^20 2^5 4" is twenty columns of three values, five of two and one of four.
 Model parse_levels(Source spec);
 /// A CASA model and its constraints. An empty source has no constraints.
@@ -39,6 +42,9 @@ struct LoadedModel {
   std::vector<std::string> warnings{};
 };
 
+/// Reads a model in any format: PICT, ACTS text or XML, CTWedge, JSON, DIMACS, CASA or levels.
+LoadedModel parse_model(Source source);
+
 /// Reads a model in any format from a file, from standard input ("-"), or from the argument itself
 /// if it is a level spec. The content decides the format, and failing that the extension. A CASA
 /// model picks up the `.constraints` file beside it.
@@ -50,19 +56,30 @@ struct ParsedArray {
   std::vector<std::string> warnings;
 };
 
-/// Reads rows separated by commas, tabs, semicolons or blanks. A header is matched by name, in any
-/// order; without one, cells are taken by position. `*` and an empty cell are `kUnset` unless the
+/// Reads rows in any `ArrayFormat`, or separated by semicolons or blanks. Names are matched in any
+/// order; without them, cells are taken by position. `*` and an empty cell are `kUnset` unless the
 /// parameter has such a value.
 ParsedArray parse_array(const Model& model, Source table);
 
-enum class ArrayFormat : std::uint8_t { kCsv, kTsv };
+enum class ArrayFormat : std::uint8_t {
+  kCsv,
+  kTsv,
+  kExcel,  ///< CSV in which no cell can run as a formula
+  kJson,
+  kJsonLines,
+  kMarkdown,
+  kActs,
+  kCasa,
+  kPict,  ///< tabs, and never a quote
+  kPictJson,
+};
 
 std::vector<std::string_view> array_format_names();
 std::optional<ArrayFormat> array_format_named(std::string_view name);
 /// The format that a file's extension stands for, if any.
 std::optional<ArrayFormat> array_format_of_file(const std::string& path);
 
-/// Writes a header and the rows, with `*` for `kUnset`. The caller checks the stream's state.
+/// Writes `kUnset` as `*`, and a value's names in turn. The caller checks the stream's state.
 void write_array(std::ostream& out, const Model& model, const Array& rows,
                  ArrayFormat format = ArrayFormat::kCsv);
 
