@@ -47,8 +47,12 @@ std::string percent_text(double percent) {
 }
 
 std::string strength_text(const Model& model) {
-  if (!model.terms.empty()) return "mixed";
-  return std::to_string(goal_of(model).front().factors.front().strength);
+  if (model.base_choice) return "base choice";
+  const bool is_mixed = !model.terms.empty() || !model.sub_models.empty() ||
+                        std::ranges::any_of(model.parameters, [](const Parameter& of) {
+                          return of.order.has_value();
+                        });
+  return is_mixed ? "mixed" : std::to_string(strength_of(model));
 }
 
 std::string tuple_text(const Model& model, std::span<const Cell> tuple) {

@@ -5,13 +5,26 @@
 #include <utility>
 
 #include "cli/console.hpp"
+#include "cli/pict.hpp"
+#include "tway/verify.hpp"
 
 namespace tway::cli {
 namespace {
 
-void include_rows(Model& model, const std::string& path) {
-  const ArrayFile included = load_array(model, path);
-  const std::vector<InvalidRow> invalid = invalid_rows_of(model, included.rows);
+LoadedModel load_as_pict(const Arguments& arguments, const PictOptions& options) {
+  LoadedModel job = parse_pict(read_source(arguments.model, arguments.encoding), options.syntax);
+  if (arguments.model != "-") job.files.push_back(arguments.model);
+  options.apply_order(job.model);
+  if (!options.seed_file.empty()) {
+    add_pict_seeds(job.model, read_source(options.seed_file, arguments.encoding), options.syntax);
+    job.files.push_back(options.seed_file);
+  }
+  return job;
+}
+
+void include_rows(Model& model, const std::string& path, const std::string& encoding) {
+  const ArrayFile included = load_array(model, path, encoding);
+  const std::vector<InvalidRow> invalid = find_invalid_rows(model, included.rows);
   if (!invalid.empty()) {
     throw Error(Error::Kind::kBadInput,
                 fmt::format("cannot include this row: it {}", invalid.front().reason),
@@ -23,32 +36,30 @@ void include_rows(Model& model, const std::string& path) {
 }  // namespace
 
 LoadedModel load_job(const Arguments& arguments) {
-  LoadedModel job = load_model(arguments.model);
-  if (arguments.strength) job.model.strength = arguments.strength;
+  LoadedModel job = arguments.pict ? load_as_pict(arguments, *arguments.pict)
+                                   : load_model(arguments.model, arguments.encoding);
+  for (const std::string& warning : job.warnings) warn(warning);
+  if (arguments.strength && arguments.base_choice) {
+    throw Error(Error::Kind::kBadInput,
+                "--base-choice takes the place of --strength; give only one");
+  }
+  if (arguments.base_choice) job.model.base_choice = true;
+  if (arguments.strength) {
+    job.model.strength = arguments.strength;
+    job.model.base_choice = false;
+  }
   validate(job.model);
-  if (arguments.include) include_rows(job.model, *arguments.include);
+  if (arguments.include) include_rows(job.model, *arguments.include, arguments.encoding);
   return job;
 }
 
-ArrayFile load_array(const Model& model, const std::string& path) {
-  Source source = read_source(path);
+ArrayFile load_array(const Model& model, const std::string& path, const std::string& encoding) {
+  Source source = read_source(path, encoding);
   std::string name = source.name;
   ParsedArray parsed = parse_array(model, std::move(source));
   for (const std::string& warning : parsed.warnings) warn(warning);
   return {
       .name = std::move(name), .rows = std::move(parsed.rows), .lines = std::move(parsed.lines)};
-}
-
-std::vector<InvalidRow> invalid_rows_of(const Model& model, const Array& rows) {
-  if (model.constraints.empty() && model.predicates.empty()) return {};
-  // The same constraints under the smallest goal there is.
-  const Model rules{.parameters = model.parameters,
-                    .hidden = model.hidden,
-                    .constraints = model.constraints,
-                    .predicates = model.predicates,
-                    .strength = 0,
-                    .terms = {Term{.factors = {Factor{.columns = {0}, .strength = 1}}}}};
-  return verify(rules, rows, {.max_examples = 0, .threads = 1}).invalid_rows;
 }
 
 }  // namespace tway::cli

@@ -5,11 +5,10 @@
 
 #include "cli/arguments.hpp"
 #include "tway/formats.hpp"
-#include "tway/verify.hpp"
 
 namespace tway::cli {
 
-/// The model as `--strength` and `--include` change it, validated.
+/// The model as the options change it, validated. Prints the reader's warnings.
 LoadedModel load_job(const Arguments& arguments);
 
 struct ArrayFile {
@@ -23,9 +22,6 @@ struct ArrayFile {
 };
 
 /// Prints the reader's warnings.
-ArrayFile load_array(const Model& model, const std::string& path);
-
-/// The rows that break a constraint however they are completed. Does not count coverage.
-std::vector<InvalidRow> invalid_rows_of(const Model& model, const Array& rows);
+ArrayFile load_array(const Model& model, const std::string& path, const std::string& encoding);
 
 }  // namespace tway::cli

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <exception>
+#include <filesystem>
 #include <new>
 #include <span>
 
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
+#include "cli/pict.hpp"
 #include "cli/signals.hpp"
 
 namespace tway::cli {
@@ -25,9 +27,14 @@ Exit exit_for(Error::Kind kind) {
   return Exit::kBug;
 }
 
-Exit run(std::span<const char* const> words) {
+Exit run(const std::filesystem::path& program, std::span<const char* const> words) {
   report_write_signals_as_errors();
   try {
+    // PICT's statuses pass through as they are.
+    if (program.stem() == "pict") return static_cast<Exit>(run_pict(words));
+    if (!words.empty() && std::string_view(words.front()) == "pict") {
+      return static_cast<Exit>(run_pict(words.subspan(1)));
+    }
     const std::optional<Arguments> arguments = parse_arguments(words);
     return arguments ? arguments->command(*arguments) : Exit::kDone;
   } catch (const Error& error) {
@@ -46,5 +53,6 @@ Exit run(std::span<const char* const> words) {
 }  // namespace tway::cli
 
 int main(int argc, char** argv) {
-  return static_cast<int>(tway::cli::run({argv + std::min(argc, 1), argv + argc}));
+  return static_cast<int>(
+      tway::cli::run(argc > 0 ? argv[0] : "", {argv + std::min(argc, 1), argv + argc}));
 }

@@ -8,7 +8,9 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <iterator>
 #include <limits>
+#include <sstream>
 #include <stdexcept>
 #include <vector>
 
@@ -75,12 +77,27 @@ std::string file_name(const std::string& text) {
   return text;
 }
 
+PictOptions pict_options_in(const std::string& text) {
+  std::istringstream words(text);
+  return parse_pict_options(
+      std::vector<std::string>(std::istream_iterator<std::string>(words), {}));
+}
+
 std::vector<OptionSpec> make_option_specs() {
   using Text = const std::string&;
   return {
       {Scope::kModel, "-t,--strength", "N",
        "Cover the combinations of any N parameters (default: the model's own, else 2)",
        [](Arguments& to, Text text) { to.strength = whole_number(text, 1); }},
+      {Scope::kModel, "--base-choice", "",
+       "Vary one parameter at a time from its base value, in place of a strength",
+       [](Arguments& to, Text) { to.base_choice = true; }},
+      {Scope::kModel, "--encoding", "NAME",
+       "How to read files that are not UTF-8, such as windows-1252",
+       [](Arguments& to, Text text) { to.encoding = text; }},
+      {Scope::kModel, "--pict", "OPTIONS",
+       "Read the model as PICT would with /o, /d, /a, /n, /c and /e, as in '/d:space /c'",
+       [](Arguments& to, Text text) { to.pict = pict_options_in(text); }},
       {Scope::kSearch, "--effort", "N",
        fmt::format("Counted work, from 0 (the first complete array) to {} (default: {})",
                    kMaxEffort, kDefaultEffort),
@@ -114,6 +131,8 @@ std::vector<OptionSpec> make_option_specs() {
        fmt::format("{} (default: by the output's extension, else csv)",
                    fmt::join(array_format_names(), ", ")),
        [](Arguments& to, Text text) { to.format = format_named(text); }},
+      {Scope::kSearch, "--dont-care", "", "Write * in the cells where any value will do",
+       [](Arguments& to, Text) { to.options.mark_free_cells = true; }},
       {Scope::kSearch, "--stats", "FILE", "Write the run's figures as JSON",
        [](Arguments& to, Text text) { to.stats = file_name(text); }},
   };

@@ -15,7 +15,7 @@ enum class Scope : std::uint8_t { kModel, kArray, kSearch };
 struct OptionSpec {
   Scope scope;
   std::string_view names;
-  std::string_view value_name;
+  std::string_view value_name;  ///< empty for a flag
   std::string help;
   /// Throws `std::invalid_argument` with a description of the values that it takes.
   void (*store)(Arguments&, const std::string& text);

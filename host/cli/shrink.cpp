@@ -4,12 +4,13 @@
 #include "cli/console.hpp"
 #include "cli/generation.hpp"
 #include "cli/inputs.hpp"
+#include "tway/verify.hpp"
 
 namespace tway::cli {
 namespace {
 
 void warn_of_invalid_rows(const Model& model, const ArrayFile& input) {
-  const std::vector<InvalidRow> invalid = invalid_rows_of(model, input.rows);
+  const std::vector<InvalidRow> invalid = find_invalid_rows(model, input.rows);
   for (std::size_t i = 0; i < invalid.size() && i < kMostListed; ++i) {
     warn(fmt::format("{}: this row is left out: it {}",
                      to_string(input.location_of(invalid[i].row)), invalid[i].reason));
@@ -23,7 +24,7 @@ void warn_of_invalid_rows(const Model& model, const ArrayFile& input) {
 
 Exit run_shrink(const Arguments& arguments) {
   const LoadedModel job = load_job(arguments);
-  const ArrayFile input = load_array(job.model, arguments.array);
+  const ArrayFile input = load_array(job.model, arguments.array, arguments.encoding);
   warn_of_invalid_rows(job.model, input);
   search_and_write(arguments, job,
                    [&](const Options& options) { return shrink(job.model, input.rows, options); });

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "cli/commands.hpp"
 #include "cli/inputs.hpp"
@@ -16,6 +18,7 @@ namespace {
 void warn_of_empty_columns(const Model& model, const ArrayFile& array) {
   std::vector<std::string> names;
   for (Column column = 0; column < static_cast<Column>(array.rows.width()); ++column) {
+    if (model.parameters[column].is_result) continue;
     const auto is_free = [&](Row row) { return row[column] == kUnset; };
     if (std::ranges::all_of(array.rows, is_free)) names.push_back(model.column_name(column));
   }
@@ -24,11 +27,27 @@ void warn_of_empty_columns(const Model& model, const ArrayFile& array) {
                    names.size() == 1 ? "" : " or " + counted(names.size() - 1, "other parameter")));
 }
 
+// A file cannot tell a repeated value from its first occurrence, so it could never cover it.
+Model without_repeated_values(Model model) {
+  for (Column column = 0; column < std::ssize(model.parameters); ++column) {
+    const Parameter& parameter = model.parameters[column];
+    std::set<std::pair<bool, std::string_view>> seen;
+    for (Value value = 0; value < std::ssize(parameter.values); ++value) {
+      if (seen.emplace(parameter.traits_of(value).negative, parameter.values[value]).second)
+        continue;
+      model.constraints.push_back(
+          {.condition = !is(column, value),
+           .name = fmt::format("the rule that a repeat in '{}' counts once", parameter.name)});
+    }
+  }
+  return model;
+}
+
 }  // namespace
 
 Exit run_verify(const Arguments& arguments) {
-  const Model model = load_job(arguments).model;
-  const ArrayFile array = load_array(model, arguments.array);
+  const Model model = without_repeated_values(load_job(arguments).model);
+  const ArrayFile array = load_array(model, arguments.array, arguments.encoding);
   warn_of_empty_columns(model, array);
   const Verdict verdict = verify(
       model, array.rows, {.max_examples = kMostListed, .threads = arguments.options.threads});

@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <array>
 
-#include "formats/csv.hpp"
+#include "formats/array_writers.hpp"
+#include "formats/text.hpp"
 #include "tway/formats.hpp"
 
 namespace tway {
@@ -14,14 +15,22 @@ struct Writer {
   void (*write)(std::ostream&, const Model&, const Array&);
 };
 
-constexpr std::array<Writer, 2> kWriters = {{
+constexpr std::array<Writer, 10> kWriters = {{
     {ArrayFormat::kCsv, "csv", ".csv", formats::write_csv},
     {ArrayFormat::kTsv, "tsv", ".tsv", formats::write_tsv},
+    {ArrayFormat::kExcel, "excel", "", formats::write_excel_csv},
+    {ArrayFormat::kJson, "json", ".json", formats::write_json_array},
+    {ArrayFormat::kJsonLines, "jsonl", ".jsonl", formats::write_json_lines},
+    {ArrayFormat::kMarkdown, "markdown", ".md", formats::write_markdown},
+    {ArrayFormat::kActs, "acts", "", formats::write_acts_array},
+    {ArrayFormat::kCasa, "casa", "", formats::write_casa_array},
+    {ArrayFormat::kPict, "pict", "", formats::write_pict_array},
+    {ArrayFormat::kPictJson, "pict-json", "", formats::write_pict_json_array},
 }};
 
 std::optional<ArrayFormat> find_format(std::string_view Writer::* key, std::string_view wanted) {
   const auto* const found = std::ranges::find(kWriters, wanted, key);
-  return found == kWriters.end() ? std::nullopt : std::optional(found->format);
+  return wanted.empty() || found == kWriters.end() ? std::nullopt : std::optional(found->format);
 }
 
 }  // namespace

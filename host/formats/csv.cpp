@@ -1,7 +1,6 @@
 #include "formats/csv.hpp"
 
 #include <algorithm>
-#include <ostream>
 
 namespace tway::formats {
 namespace {
@@ -13,38 +12,17 @@ bool needs_quotes(std::string_view text, char separator) {
          text.front() == '"' || text.front() == '#' || trimmed(text).size() != text.size();
 }
 
-std::string field_of(std::string_view text, char separator) {
-  if (!needs_quotes(text, separator)) return std::string(text);
+}  // namespace
+
+std::string csv_quoted(std::string_view text) {
   std::string field = "\"";
   for (const char c : text) field.append(c == '"' ? 2 : 1, c);
   return field + '"';
 }
 
-void write_separated(std::ostream& out, const Model& model, const Array& rows, char separator) {
-  constexpr std::size_t kBlock = 1 << 16;
-  std::string block;
-  // Each value is quoted once, with what follows it. A column's first entry is for kUnset.
-  std::vector<std::vector<std::string>> spellings;
-  for (const Parameter& parameter : model.parameters) {
-    const char after = &parameter == &model.parameters.back() ? '\n' : separator;
-    block += field_of(parameter.name, separator) + after;
-    auto& column = spellings.emplace_back(1, std::string{'*', after});
-    for (const std::string& value : parameter.values) {
-      column.push_back(field_of(value, separator) + after);
-    }
-  }
-  for (const Row row : rows) {
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      block += spellings[column][row[column] - kUnset];
-    }
-    if (block.size() < kBlock) continue;
-    if (!(out << block)) return;
-    block.clear();
-  }
-  out << block;
+std::string csv_field(std::string_view text, char separator) {
+  return needs_quotes(text, separator) ? csv_quoted(text) : std::string(text);
 }
-
-}  // namespace
 
 RecordReader::RecordReader(const Text& text, char separator, std::size_t offset)
     : view_(text.view()), separator_(separator), at_(offset), line_(text.locate(offset).line) {}
@@ -122,15 +100,6 @@ bool RecordReader::read_quoted(Field& field) {
   }
   field.text = unescaped;
   return true;
-}
-
-void write_csv(std::ostream& out, const Model& model, const Array& rows) {
-  write_separated(out, model, rows, ',');
-}
-
-void write_tsv(std::ostream& out, const Model& model, const Array& rows) {
-  // A lone column shows no tab, so a reader would split it at any bare comma.
-  write_separated(out, model, rows, model.parameters.size() == 1 ? ',' : '\t');
 }
 
 }  // namespace tway::formats

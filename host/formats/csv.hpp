@@ -3,13 +3,11 @@
 
 #include <cstddef>
 #include <deque>
-#include <iosfwd>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "formats/text.hpp"
-#include "tway/model.hpp"
 
 namespace tway::formats {
 
@@ -53,7 +51,8 @@ class RecordReader {
   std::deque<std::string> unescaped_;  // the fields that held a doubled quote
 };
 
-void write_csv(std::ostream& out, const Model& model, const Array& rows);
-void write_tsv(std::ostream& out, const Model& model, const Array& rows);
+std::string csv_quoted(std::string_view text);
+/// In quotes only if a reader would otherwise change it.
+std::string csv_field(std::string_view text, char separator);
 
 }  // namespace tway::formats

@@ -190,6 +190,12 @@ std::string excerpt(std::string_view text) {
 
 }  // namespace formats
 
+bool needs_encoding(const Source& source) {
+  return simdutf::BOM::check_bom(source.bytes.data(), source.bytes.size()) ==
+             simdutf::unspecified &&
+         !formats::is_utf8_text(source.bytes);
+}
+
 Source read_source(const std::string& path, const std::string& encoding) {
   if (path == "-") return formats::read_to_end(stdin, "<stdin>", encoding);
   const auto close = [](std::FILE* file) { std::fclose(file); };
