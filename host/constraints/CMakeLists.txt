@@ -1,4 +1,5 @@
 tway_library(tway_constraints
-  circuits.cpp closure.cpp conflict.cpp constraints.cpp expansion.cpp layout.cpp mask_tables.cpp propagator.cpp
+  circuits.cpp closure.cpp conflict.cpp constraints.cpp diagram.cpp expansion.cpp explain.cpp
+  layout.cpp mask_tables.cpp propagator.cpp
   rule.cpp solver.cpp)
 target_link_libraries(tway_constraints PUBLIC tway_model PRIVATE CaDiCaL::CaDiCaL fmt::fmt)

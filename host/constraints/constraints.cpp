@@ -15,6 +15,13 @@ constexpr std::size_t kMaxGivenTuples = 2'000'000;
 constexpr std::size_t kMaxImpliedPairs = 30'000'000;
 constexpr std::int64_t kGroupBudgets = 10;
 
+// Diagrams are tried after this many searches, and again each time there have been four times as
+// many, with about the time that the searches have taken. Short jobs thus never pay for them.
+constexpr std::int64_t kSearchesBeforeDiagrams = 256;
+constexpr std::int64_t kDiagramStepsPerSearch = 256;
+constexpr std::int64_t kMaxDiagramSteps = 1 << 24;
+constexpr std::size_t kMaxDiagramColumns = 256;
+
 struct Group {
   std::vector<int> columns;
   std::vector<const Rule*> rules;
@@ -33,6 +40,8 @@ Constraints::Constraints(const Model& model, const Layout& layout, std::function
       rules_(model),
       open_(layout.columns()),
       dead_(layout.literals()),
+      diagram_of_(layout.columns()),
+      next_diagrams_(kSearchesBeforeDiagrams),
       values_(layout.columns()),
       empty_row_(layout.columns(), kFree) {
   find_groups();
@@ -99,6 +108,7 @@ void Constraints::close_groups(std::int64_t budget) {
       if (!solver_) solver_ = std::make_unique<Solver>(layout_, poll_);
       for (const Rule* rule : group.rules) solver_->add(*rule);
       for (const int column : group.columns) open_[column] = true;
+      open_groups_.push_back({.columns = group.columns, .rules = group.rules});
     }
     std::ranges::move(group.given, std::back_inserter(forbidden_));
   }
@@ -153,18 +163,33 @@ bool Constraints::admits(const Literal* row, std::span<const Literal> added) {
   for (std::size_t i = 0; i < added.size(); ++i) {
     const int column = layout_.column_of(added[i]);
     if (row[column] == added[i]) continue;
+    needs_oracle |= open_[column];
+    if (diagram_of_[column] != nullptr) continue;
     const auto held = [&](Literal other) {
       return row[layout_.column_of(other)] == other ||
              std::find(added.data(), &added[i], other) != &added[i];
     };
     if (!masks.allows(added[i], held)) return false;
-    needs_oracle |= open_[column];
   }
   if (!needs_oracle) return true;
   trial_.assign(row, row + layout_.columns());
   for (const Literal literal : added) trial_[layout_.column_of(literal)] = literal;
-  kernels::Random random(0);
-  return complete(trial_.data(), nullptr, random);
+  const Diagram* asked = nullptr;
+  for (const Literal literal : added) {
+    const int column = layout_.column_of(literal);
+    Diagram* const diagram = diagram_of_[column];
+    if (!open_[column] || row[column] == literal || (diagram != nullptr && diagram == asked))
+      continue;
+    const auto answer =
+        diagram != nullptr ? diagram->admits(trial_.data()) : Diagram::Answer::kUnknown;
+    if (answer == Diagram::Answer::kNo) return false;
+    if (answer == Diagram::Answer::kUnknown) {
+      kernels::Random random(0);
+      return complete_by_search(trial_.data(), nullptr, random);
+    }
+    asked = diagram;
+  }
+  return true;
 }
 
 bool Constraints::admits_tuple(std::span<const Literal> tuple) {
@@ -178,28 +203,74 @@ bool Constraints::accepts(const Literal* row) {
 }
 
 bool Constraints::complete(Literal* row, const Literal* preferred, kernels::Random& random) {
-  if (!closed()) {
-    Propagator& state = propagator();
-    for (int column = 0; column < layout_.columns(); ++column) {
-      if (row[column] != kFree && !state.hold(row[column])) return false;
-    }
-    const bool filled = fill_by_propagation(preferred, random);
-    guess_.resize(layout_.columns());
-    for (int column = 0; column < layout_.columns(); ++column) {
-      const Literal held = state.held_in(column);
-      guess_[column] = held != kFree || preferred == nullptr ? held : preferred[column];
-    }
-    if (filled && accepts(guess_.data())) {
-      std::ranges::copy(guess_, row);
-      return true;
-    }
-    if (!solver_->solve(row, guess_.data())) {
-      learn(solver_->failed_literals(row));
-      return false;
-    }
+  // A search also says why a row fails, which the engine's next attempt relies on.
+  if (!closed() && !complete_by_diagrams(row, preferred, random)) {
+    return complete_by_search(row, preferred, random);
   }
   masks_.view().complete(layout_.view(), row, preferred, random);
   return true;
+}
+
+/// Fills the columns of the open groups; or changes nothing and returns false.
+bool Constraints::complete_by_diagrams(Literal* row, const Literal* preferred,
+                                       kernels::Random& random) {
+  if (!std::ranges::all_of(open_groups_,
+                           [](const OpenGroup& group) { return group.diagram.has_value(); })) {
+    return false;
+  }
+  const kernels::Masks masks = masks_.view();
+  for (int column = 0; column < layout_.columns(); ++column) {
+    if (open_[column] || group_[column] < 0 || row[column] == kFree) continue;
+    if (!masks.allows(layout_.view(), row, row[column])) return false;
+  }
+  guess_.assign(row, row + layout_.columns());
+  for (OpenGroup& group : open_groups_) {
+    if (group.diagram->complete(guess_.data(), preferred, random) != Diagram::Answer::kYes)
+      return false;
+  }
+  std::ranges::copy(guess_, row);
+  return true;
+}
+
+bool Constraints::complete_by_search(Literal* row, const Literal* preferred,
+                                     kernels::Random& random) {
+  count_search();
+  Propagator& state = propagator();
+  for (int column = 0; column < layout_.columns(); ++column) {
+    if (row[column] != kFree && !state.hold(row[column])) return false;
+  }
+  const bool filled = fill_by_propagation(preferred, random);
+  guess_.resize(layout_.columns());
+  for (int column = 0; column < layout_.columns(); ++column) {
+    const Literal held = state.held_in(column);
+    guess_[column] = held != kFree || preferred == nullptr ? held : preferred[column];
+  }
+  if (filled && accepts(guess_.data())) {
+    std::ranges::copy(guess_, row);
+    return true;
+  }
+  if (!solver_->solve(row, guess_.data())) {
+    learn(solver_->failed_literals(row));
+    return false;
+  }
+  masks_.view().complete(layout_.view(), row, preferred, random);
+  return true;
+}
+
+void Constraints::count_search() {
+  if (++searches_ != next_diagrams_) return;
+  std::int64_t budget = searches_ * kDiagramStepsPerSearch;
+  if (budget < kMaxDiagramSteps) next_diagrams_ *= 4;
+  const auto lacking =
+      std::ranges::count_if(open_groups_, [](const OpenGroup& group) { return !group.diagram; });
+  budget /= std::max<std::int64_t>(lacking, 1);
+  for (OpenGroup& group : open_groups_) {
+    if (group.diagram || group.columns.size() > kMaxDiagramColumns) continue;
+    if (poll_) poll_();
+    group.diagram = Diagram::build(layout_, group.columns, group.rules, budget);
+    if (!group.diagram) continue;
+    for (const int column : group.columns) diagram_of_[column] = &*group.diagram;
+  }
 }
 
 /// Most rows need no search. False at the first dead end.

@@ -3,14 +3,17 @@
 // Columns that rules connect form a group. Each group's forbidden tuples are closed under a budget.
 // In a closed group the masks decide everything. In an open one they hold only what the rules say
 // outright and what has been learnt since, and unit propagation, then a solver, decide the rest.
+// An open group that is asked about often gets a decision diagram, if a small enough one exists.
 // The answers depend only on the model and the order of the questions.
 #pragma once
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "constraints/diagram.hpp"
 #include "constraints/mask_tables.hpp"
 #include "constraints/propagator.hpp"
 #include "constraints/rule.hpp"
@@ -59,6 +62,15 @@ class Constraints final : public kernels::SearchOracle {
   void refresh_masks();
 
  private:
+  struct OpenGroup {
+    std::vector<int> columns;
+    std::vector<const Rule*> rules;
+    std::optional<Diagram> diagram{};
+  };
+
+  void count_search();
+  bool complete_by_diagrams(Literal* row, const Literal* preferred, kernels::Random& random);
+  bool complete_by_search(Literal* row, const Literal* preferred, kernels::Random& random);
   void find_groups();
   void close_groups(std::int64_t budget);
   void find_dead_values();
@@ -70,6 +82,9 @@ class Constraints final : public kernels::SearchOracle {
   RuleList rules_;
   std::vector<int> group_;
   std::vector<bool> open_, dead_;
+  std::vector<OpenGroup> open_groups_;
+  std::vector<Diagram*> diagram_of_;  ///< for each column; null if its group has none
+  std::int64_t searches_ = 0, next_diagrams_;
   std::vector<Tuple> forbidden_;
   std::vector<LiteralPair> implied_;
   MaskTables masks_;

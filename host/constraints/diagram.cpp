@@ -1,0 +1,300 @@
+#include "constraints/diagram.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <functional>
+#include <limits>
+#include <utility>
+
+namespace tway {
+namespace {
+
+// About what propagation and a call to the solver cost. Those also learn from a refusal.
+constexpr int kSearchSteps = 4'000;
+
+std::uint64_t mixed(std::uint64_t hash, int number) {
+  return std::rotl((hash ^ static_cast<std::uint64_t>(number)) * 0x9E3779B97F4A7C15, 29);
+}
+
+/// A diagram is as wide as the values that rules across a level must remember, so each step takes
+/// the column that leaves the least to remember. Ties keep the order of growth, in which the
+/// columns that a row has filled come first.
+std::vector<int> narrow_order(const Layout& layout, std::vector<int> left,
+                              std::span<const Rule* const> rules) {
+  std::vector<std::vector<std::size_t>> rules_of(layout.columns());
+  for (std::size_t rule = 0; rule < rules.size(); ++rule) {
+    for (const Column column : rules[rule]->columns) {
+      rules_of[layout.position_of(column)].push_back(rule);
+    }
+  }
+  std::vector<std::size_t> placed(rules.size());
+  std::vector<int> order;
+  while (!left.empty()) {
+    const auto growth = [&](int column) {
+      int total = 0;
+      for (const std::size_t rule : rules_of[column]) {
+        total += (placed[rule] == 0 ? 2 : -1) -
+                 (placed[rule] + 1 == rules[rule]->columns.size() ? 2 : 0);
+      }
+      return total;
+    };
+    const auto best = std::ranges::min_element(left, {}, growth);
+    for (const std::size_t rule : rules_of[*best]) ++placed[rule];
+    order.push_back(*best);
+    left.erase(best);
+  }
+  return order;
+}
+
+}  // namespace
+
+class Diagram::Builder {
+ public:
+  Builder(const Layout& layout, const std::vector<int>& columns, std::int64_t budget)
+      : level_of_(layout.columns()),
+        row_(layout.columns()),
+        unique_(1024),
+        results_(1024),
+        budget_(budget) {
+    for (const int column : columns) {
+      level_of_[layout.cell_of(layout.first(column)).column] = static_cast<int>(levels_.size());
+      levels_.push_back(
+          {.column = column, .first = layout.first(column), .size = layout.size(column)});
+    }
+    const auto bottom = static_cast<int>(levels_.size());
+    cells_ = {bottom, 0, bottom, 0};
+  }
+
+  std::optional<Diagram> build(std::span<const Rule* const> rules) {
+    std::vector<Node> parts;
+    for (const Rule* rule : rules) {
+      parts.push_back(rule->condition != nullptr
+                          ? node_for(*rule->condition)
+                          : tabulate(rule->columns, [&] { return rule->accepts(row_); }));
+    }
+    const Node root = combine_all(Operation::kAnd, std::move(parts));
+    if (budget_ < 0) return std::nullopt;
+    Diagram diagram;
+    diagram.cells_.assign(cells_.begin(), cells_.begin() + 2 * kChildren);
+    diagram.root_ = copy_to(diagram.cells_, root);
+    diagram.path_.resize(levels_.size());
+    diagram.levels_ = std::move(levels_);
+    return diagram;
+  }
+
+ private:
+  enum class Operation : std::uint8_t { kAnd, kOr, kSame };
+  struct Result {
+    Node a = kFalse, b = kFalse, result = kFalse;
+    Operation operation = Operation::kAnd;
+  };
+
+  [[nodiscard]] int level(Node node) const { return cells_[node + kLevel]; }
+  [[nodiscard]] std::span<const Node> children(Node node) const {
+    return std::span(cells_).subspan(node + kChildren, levels_[level(node)].size);
+  }
+
+  Node& slot_for(int at, std::span<const Node> wanted) {
+    std::uint64_t hash = at;
+    for (const Node child : wanted) hash = mixed(hash, child);
+    for (hash = mixed(hash, 0);; ++hash) {
+      Node& slot = unique_[hash & (unique_.size() - 1)];
+      if (slot == kFalse || (level(slot) == at && std::ranges::equal(children(slot), wanted)))
+        return slot;
+    }
+  }
+
+  /// The node whose children are the last entries of `stack_`, which it takes off.
+  Node make(int at) {
+    const std::span<const Node> wanted = std::span(stack_).last(levels_[at].size);
+    budget_ -= std::ssize(wanted) + kChildren;
+    Node node = wanted.front();
+    if (std::ranges::count(wanted, node) < std::ssize(wanted)) {
+      Node& slot = slot_for(at, wanted);
+      if (slot == kFalse) {
+        slot = static_cast<Node>(cells_.size());
+        cells_.insert(cells_.end(), {at, 0});
+        cells_.insert(cells_.end(), wanted.begin(), wanted.end());
+        ++nodes_;
+      }
+      node = slot;
+      if (2 * nodes_ > unique_.size()) grow_tables();
+    }
+    stack_.resize(stack_.size() - wanted.size());
+    return node;
+  }
+
+  void grow_tables() {
+    for (const Node node : std::exchange(unique_, std::vector<Node>(2 * unique_.size()))) {
+      if (node != kFalse) slot_for(level(node), children(node)) = node;
+    }
+    for (const Result& old : std::exchange(results_, std::vector<Result>(unique_.size() / 2))) {
+      result_for(old.a, old.b) = old;
+    }
+  }
+
+  Result& result_for(Node a, Node b) {
+    return results_[mixed(mixed(0, a), b) & (results_.size() - 1)];
+  }
+
+  Node combine(Operation operation, Node a, Node b) {
+    if (a > b) std::swap(a, b);
+    if (a == b) return operation == Operation::kSame ? kTrue : a;
+    if (a == kTrue) return operation == Operation::kOr ? kTrue : b;
+    if (a == kFalse && operation == Operation::kOr) return b;
+    if (budget_ < 0 || (a == kFalse && (operation == Operation::kAnd || b == kTrue))) return kFalse;
+    const Result& known = result_for(a, b);
+    if (known.a == a && known.b == b && known.operation == operation) return known.result;
+
+    const int at = std::min(level(a), level(b));
+    Node left = -1, right = -1, child = kFalse;
+    for (int value = 0; value < levels_[at].size; ++value) {
+      const Node next_left = level(a) == at ? cells_[a + kChildren + value] : a;
+      const Node next_right = level(b) == at ? cells_[b + kChildren + value] : b;
+      // Most values of a column are alike to the rules.
+      if (next_left != left || next_right != right) {
+        child = combine(operation, left = next_left, right = next_right);
+      }
+      stack_.push_back(child);
+    }
+    const Node result = make(at);
+    result_for(a, b) = {.a = a, .b = b, .result = result, .operation = operation};
+    return result;
+  }
+
+  /// From the bottom up, which keeps the partial results small.
+  Node combine_all(Operation operation, std::vector<Node> parts) {
+    std::ranges::stable_sort(parts, std::greater(), [&](Node part) { return level(part); });
+    Node whole = operation == Operation::kOr ? kFalse : kTrue;
+    for (const Node part : parts) whole = combine(operation, whole, part);
+    return whole;
+  }
+
+  /// Asks `accepts` about `row_` with every setting of the columns.
+  Node tabulate(std::vector<Column> columns, const std::function<bool()>& accepts) {
+    double settings = 1;
+    for (const Column column : columns) settings *= levels_[level_of_[column]].size;
+    if (settings > static_cast<double>(budget_)) {
+      budget_ = -1;
+      return kFalse;
+    }
+    std::ranges::sort(columns, {}, [&](Column column) { return level_of_[column]; });
+    return tabulate_from(columns, accepts);
+  }
+
+  Node tabulate_from(std::span<const Column> columns, const std::function<bool()>& accepts) {
+    if (columns.empty()) return accepts() ? kTrue : kFalse;
+    const int at = level_of_[columns.front()];
+    for (Value value = 0; value < levels_[at].size; ++value) {
+      row_[columns.front()] = value;
+      const Node child = tabulate_from(columns.subspan(1), accepts);
+      stack_.push_back(child);
+    }
+    return make(at);
+  }
+
+  Node node_for(const Condition& condition) {
+    using Kind = Condition::Kind;
+    if (condition.operands.empty()) {
+      return tabulate(columns_of(condition), [&] { return holds(condition, row_); });
+    }
+    std::vector<Node> parts;
+    parts.reserve(condition.operands.size());
+    for (const Condition& operand : condition.operands) parts.push_back(node_for(operand));
+    if (condition.kind == Kind::kNot) return combine(Operation::kSame, parts.front(), kFalse);
+    return combine_all(condition.kind == Kind::kAll   ? Operation::kAnd
+                       : condition.kind == Kind::kAny ? Operation::kOr
+                                                      : Operation::kSame,
+                       std::move(parts));
+  }
+
+  /// Leaves the partial results behind. The visit field remembers where a node has gone.
+  Node copy_to(std::vector<int>& kept, Node node) {
+    if (node <= kTrue) return node;
+    if (cells_[node + kVisit] != 0) return cells_[node + kVisit];
+    const auto copy = cells_[node + kVisit] = static_cast<Node>(kept.size());
+    kept.resize(copy + kChildren + children(node).size());
+    kept[copy + kLevel] = level(node);
+    for (int place = copy + kChildren; const Node child : children(node)) {
+      const Node moved = copy_to(kept, child);
+      kept[place++] = moved;
+    }
+    return copy;
+  }
+
+  std::vector<Level> levels_;
+  std::vector<int> level_of_;  ///< by the model's column
+  std::vector<Value> row_;
+  std::vector<int> cells_;
+  std::vector<Node> unique_, stack_;
+  std::vector<Result> results_;  ///< a newer one replaces the one in its slot
+  std::size_t nodes_ = 0;
+  std::int64_t budget_;
+};
+
+std::optional<Diagram> Diagram::build(const Layout& layout, std::vector<int> columns,
+                                      std::span<const Rule* const> rules, std::int64_t budget) {
+  return Builder(layout, narrow_order(layout, std::move(columns), rules), budget).build(rules);
+}
+
+template <bool RecordsPath>
+bool Diagram::reaches_true(Node node, const Literal* row) {
+  while (node > kTrue) {
+    int* const fields = &cells_[node];
+    const Level& level = levels_[fields[kLevel]];
+    if (row[level.column] != kFree) {
+      node = fields[kChildren + row[level.column] - level.first];
+      --steps_left_;
+      continue;
+    }
+    if (fields[kVisit] == visit_ || (steps_left_ -= level.size) < 0) return false;
+    fields[kVisit] = visit_;
+    Node refused = kFalse;
+    Value value = RecordsPath ? path_[fields[kLevel]] : 0;
+    for (int tried = 0; tried < level.size; ++tried) {
+      const Node child = fields[kChildren + value];
+      if (child != refused && reaches_true<RecordsPath>(child, row)) {
+        if (RecordsPath) path_[fields[kLevel]] = value;
+        return true;
+      }
+      refused = child;
+      if (++value == level.size) value = 0;
+    }
+    return false;
+  }
+  return node == kTrue;
+}
+
+Diagram::Answer Diagram::search(const Literal* row, bool records_path) {
+  if (visit_ == std::numeric_limits<int>::max()) {
+    for (std::size_t node = kTrue + kChildren; node < cells_.size();
+         node += kChildren + levels_[cells_[node + kLevel]].size) {
+      cells_[node + kVisit] = 0;
+    }
+    visit_ = 0;
+  }
+  ++visit_;
+  steps_left_ = kSearchSteps;
+  if (records_path ? reaches_true<true>(root_, row) : reaches_true<false>(root_, row))
+    return Answer::kYes;
+  return steps_left_ < 0 ? Answer::kUnknown : Answer::kNo;
+}
+
+Diagram::Answer Diagram::admits(const Literal* row) { return search(row, false); }
+
+Diagram::Answer Diagram::complete(Literal* row, const Literal* preferred, kernels::Random& random) {
+  for (std::size_t at = 0; at < levels_.size(); ++at) {
+    const Level& level = levels_[at];
+    if (row[level.column] != kFree) continue;
+    path_[at] =
+        preferred != nullptr ? preferred[level.column] - level.first : random.below(level.size);
+  }
+  const Answer answer = search(row, true);
+  for (std::size_t at = 0; answer == Answer::kYes && at < levels_.size(); ++at) {
+    Literal& cell = row[levels_[at].column];
+    if (cell == kFree) cell = levels_[at].first + path_[at];
+  }
+  return answer;
+}
+
+}  // namespace tway
