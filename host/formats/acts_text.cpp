@@ -73,7 +73,7 @@ class ActsReader {
     for (const View line : lines[Section::kRelation]) read_relation(line);
     for (const View line : lines[Section::kConstraint]) read_constraint(line);
     read_rows(lines[Section::kTestSet]);
-    return draft_.finish();
+    return draft_.finish_without_invalid_rows(warnings_);
   }
 
  private:

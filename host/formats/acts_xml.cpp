@@ -21,7 +21,7 @@ class XmlReader {
   explicit XmlReader(const Text& text)
       : text_(text), buffer_(text.view()), draft_(text, Notation::kActs) {}
 
-  Model read() {
+  Model read(std::vector<std::string>& warnings) {
     // Parsed in place, every string starts where it did in the file.
     const pugi::xml_parse_result parsed = document_.load_buffer_inplace(
         buffer_.data(), buffer_.size(), pugi::parse_default, pugi::encoding_utf8);
@@ -43,7 +43,7 @@ class XmlReader {
     for (const Node node : listed(system, "Testset", "Testcase")) {
       draft_.add_row(columns, cells_of(node), offset_of(node));
     }
-    return draft_.finish();
+    return draft_.finish_without_invalid_rows(warnings);
   }
 
  private:
@@ -219,7 +219,9 @@ bool looks_like_acts_xml(const Text& text) {
          (start.starts_with("<System") && start.ends_with('>'));
 }
 
-Model read_acts_xml(const Text& text) { return XmlReader(text).read(); }
+Model read_acts_xml(const Text& text, std::vector<std::string>& warnings) {
+  return XmlReader(text).read(warnings);
+}
 
 WrittenModel write_acts_xml(const Model& model) {
   require_acts_features(model, "ACTS XML", "\n\r");

@@ -7,8 +7,23 @@
 #include <utility>
 
 #include "formats/model_formats.hpp"
+#include "tway/explain.hpp"
 
 namespace tway::formats {
+namespace {
+
+/// The constraints that no completion of the row meets, in words; empty if there are none.
+std::string objection_to(const Model& plain, Row row) {
+  if (plain.constraints.empty()) return "";
+  if (std::ranges::count(row, kUnset) == 0) return broken_constraint(plain, row).value_or("");
+  std::vector<Cell> cells;
+  for (Column column = 0; column < std::ssize(row); ++column) {
+    if (row[column] != kUnset) cells.push_back({.column = column, .value = row[column]});
+  }
+  return why_impossible(plain, cells);
+}
+
+}  // namespace
 
 bool is_boolean(std::string_view value) {
   const std::string lower = ascii_lowercase(value);
@@ -191,6 +206,7 @@ void ModelDraft::add_row(const std::vector<Column>& columns, const std::vector<W
   for (std::size_t i = 0; i < cells.size(); ++i)
     row[columns[i]] = value_named(columns[i], cells[i]);
   model_.required.push_back(row);
+  row_offsets_.push_back(offset);
 }
 
 std::int64_t ModelDraft::integer(Word word, const char* what, std::int64_t least,
@@ -205,6 +221,29 @@ Model ModelDraft::finish() {
   check_last_parameter();
   if (model_.parameters.empty()) text_.fail(text_.view().size(), "the model has no parameters");
   return std::move(model_);
+}
+
+Model ModelDraft::finish_without_invalid_rows(std::vector<std::string>& warnings) {
+  constexpr std::size_t kMostNamed = 3;
+  Model model = finish();
+  if (model.required.empty()) return model;
+  const Array rows = std::exchange(model.required, {});
+  const Model plain = lowered({.parameters = model.parameters, .constraints = model.constraints});
+  std::size_t dropped = 0;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const std::string objection = objection_to(plain, rows[row]);
+    if (objection.empty()) {
+      model.required.push_back(rows[row]);
+    } else if (++dropped <= kMostNamed) {
+      warnings.push_back(fmt::format("{}: this test is left out, because it breaks {}",
+                                     to_string(locate(row_offsets_[row])), objection));
+    }
+  }
+  if (dropped > kMostNamed) {
+    warnings.push_back(
+        fmt::format("{} more tests break a constraint and are left out", dropped - kMostNamed));
+  }
+  return model;
 }
 
 }  // namespace tway::formats

@@ -54,6 +54,8 @@ class ModelDraft {
                                      std::int64_t most) const;
 
   Model finish();
+  /// For a test set that was saved with its model and may be older than the constraints.
+  Model finish_without_invalid_rows(std::vector<std::string>& warnings);
 
  private:
   void declare(Word name, Symbol::Type type);
@@ -68,6 +70,7 @@ class ModelDraft {
   std::vector<Symbol> symbols_;
   std::unordered_set<std::string> names_, latest_values_;
   std::size_t latest_offset_ = 0;
+  std::vector<std::size_t> row_offsets_;
   std::int64_t values_ = 0;
   std::optional<Resolver> resolver_;
   std::optional<Vocabulary> vocabulary_;

@@ -31,6 +31,11 @@ Model read_alone(const Text& text, LoadedModel& /*loaded*/) {
   return Read(text);
 }
 
+template <Model (*Read)(const Text&, std::vector<std::string>&)>
+Model read_and_warn(const Text& text, LoadedModel& loaded) {
+  return Read(text, loaded.warnings);
+}
+
 Model read_casa_and_neighbour(const Text& model, LoadedModel& loaded) {
   Source constraints;
   if (!loaded.files.empty()) {
@@ -65,7 +70,7 @@ constexpr auto kFormats = std::to_array<Entry>({
      {".xml"},
      true,
      looks_like_acts_xml,
-     read_alone<read_acts_xml>,
+     read_and_warn<read_acts_xml>,
      write_acts_xml},
     {ModelFormat::kCtwedge,
      "ctwedge",
@@ -86,7 +91,7 @@ constexpr auto kFormats = std::to_array<Entry>({
      {".acts"},
      true,
      looks_like_acts,
-     [](const Text& text, LoadedModel& loaded) { return read_acts(text, loaded.warnings); },
+     read_and_warn<read_acts>,
      write_acts},
     {ModelFormat::kCasa,
      "casa",

@@ -27,7 +27,7 @@ Model read_acts(const Text& text, std::vector<std::string>& warnings);
 WrittenModel write_acts(const Model& model);
 
 bool looks_like_acts_xml(const Text& text);
-Model read_acts_xml(const Text& text);
+Model read_acts_xml(const Text& text, std::vector<std::string>& warnings);
 WrittenModel write_acts_xml(const Model& model);
 
 bool looks_like_ctwedge(const Text& text);
