@@ -2,6 +2,7 @@
 
 import statistics
 from collections.abc import Iterator
+from pathlib import Path
 
 from .metrics import METRICS
 from .runner import Outcome
@@ -15,9 +16,12 @@ def figure(value: float | None) -> str:
 
 
 def label(case: Case, suite: Suite) -> str:
-    """The name, with the effort where the suite has the same model at several."""
-    if sum(other.name == case.name for other in suite.cases) == 1:
+    """The name, with the form or the effort where the suite has the same model in several."""
+    namesakes = [other for other in suite.cases if other.name == case.name]
+    if len(namesakes) == 1:
         return case.name
+    if any(other.model != case.model for other in namesakes):
+        return f"{case.name}, {Path(case.model).suffix}"
     return f"{case.name}, {'default effort' if case.effort is None else f'effort {case.effort}'}"
 
 

@@ -72,11 +72,14 @@ def expand(entry: dict[str, Any], corpus: Path) -> Iterator[Case]:
     fields = dict(entry)
     pattern = fields.pop("model")
     max_variables = fields.pop("max_variables", None)
+    without = fields.pop("without", [])
     if is_level_spec(pattern):
         yield Case(model=pattern, **fields)
         return
     folder = ROOT if pattern.startswith("models/") else corpus
     for path in sorted(folder.glob(pattern)):
+        if path.name in without:
+            continue
         if max_variables is None or variable_count(path) <= max_variables:
             yield Case(model=str(path.resolve()), **fields)
 
