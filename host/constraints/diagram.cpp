@@ -4,6 +4,7 @@
 #include <bit>
 #include <functional>
 #include <limits>
+#include <unordered_map>
 #include <utility>
 
 namespace tway {
@@ -11,6 +12,8 @@ namespace {
 
 // About what propagation and a call to the solver cost. Those also learn from a refusal.
 constexpr int kSearchSteps = 4'000;
+// An entry of a hash map takes the room of this many edges.
+constexpr int kStepsPerEntry = 8;
 
 std::uint64_t mixed(std::uint64_t hash, int number) {
   return std::rotl((hash ^ static_cast<std::uint64_t>(number)) * 0x9E3779B97F4A7C15, 29);
@@ -84,6 +87,7 @@ class Diagram::Builder {
 
  private:
   enum class Operation : std::uint8_t { kAnd, kOr, kSame };
+  using Outcome = std::function<Node(std::int64_t, std::int64_t)>;
   struct Result {
     Node a = kFalse, b = kFalse, result = kFalse;
     Operation operation = Operation::kAnd;
@@ -92,6 +96,10 @@ class Diagram::Builder {
   [[nodiscard]] int level(Node node) const { return cells_[node + kLevel]; }
   [[nodiscard]] std::span<const Node> children(Node node) const {
     return std::span(cells_).subspan(node + kChildren, levels_[level(node)].size);
+  }
+
+  [[nodiscard]] Node child_of(Node node, int at, Value value) const {
+    return level(node) == at ? cells_[node + kChildren + value] : node;
   }
 
   Node& slot_for(int at, std::span<const Node> wanted) {
@@ -149,8 +157,8 @@ class Diagram::Builder {
     const int at = std::min(level(a), level(b));
     Node left = -1, right = -1, child = kFalse;
     for (int value = 0; value < levels_[at].size; ++value) {
-      const Node next_left = level(a) == at ? cells_[a + kChildren + value] : a;
-      const Node next_right = level(b) == at ? cells_[b + kChildren + value] : b;
+      const Node next_left = child_of(a, at, value);
+      const Node next_right = child_of(b, at, value);
       // Most values of a column are alike to the rules.
       if (next_left != left || next_right != right) {
         child = combine(operation, left = next_left, right = next_right);
@@ -193,8 +201,58 @@ class Diagram::Builder {
     return make(at);
   }
 
+  // Expressions are diagrams that end in numbers, or in "false" where they have no value. A sum
+  // then has a node for each partial sum, where a table would have one for each setting.
+  Node number(std::optional<std::int64_t> value) {
+    if (!value) return kFalse;
+    const auto [entry, is_new] = node_of_number_.emplace(*value, static_cast<Node>(cells_.size()));
+    if (is_new) {
+      budget_ -= kStepsPerEntry;
+      cells_.insert(cells_.end(), {level(kTrue), static_cast<int>(numbers_.size())});
+      numbers_.push_back(*value);
+    }
+    return entry->second;
+  }
+
+  Node node_for(const Expression& expression) {
+    if (expression.kind == Expression::Kind::kConstant) return number(expression.numbers.front());
+    if (expression.kind == Expression::Kind::kColumn) {
+      for (const std::int64_t each : expression.numbers) stack_.push_back(number(each));
+      return make(level_of_[expression.column]);
+    }
+    return between(expression.operands, [&](std::int64_t left, std::int64_t right) {
+      return number(apply(expression.kind, left, right));
+    });
+  }
+
+  Node between(const std::vector<Expression>& sides, const Outcome& outcome) {
+    const Node left = node_for(sides.front());
+    std::unordered_map<std::int64_t, Node> known;
+    return pointwise(left, node_for(sides.back()), outcome, known);
+  }
+
+  Node pointwise(Node a, Node b, const Outcome& outcome,
+                 std::unordered_map<std::int64_t, Node>& known) {
+    if (a == kFalse || b == kFalse || budget_ < 0) return kFalse;
+    const int at = std::min(level(a), level(b));
+    if (at == level(kTrue))
+      return outcome(numbers_[cells_[a + kVisit]], numbers_[cells_[b + kVisit]]);
+    const std::int64_t pair = std::int64_t{a} << 32 | b;
+    if (const auto found = known.find(pair); found != known.end()) return found->second;
+    budget_ -= kStepsPerEntry;
+    for (int value = 0; value < levels_[at].size; ++value) {
+      stack_.push_back(pointwise(child_of(a, at, value), child_of(b, at, value), outcome, known));
+    }
+    return known[pair] = make(at);
+  }
+
   Node node_for(const Condition& condition) {
     using Kind = Condition::Kind;
+    if (condition.kind == Kind::kCompare) {
+      return between(condition.sides, [&](std::int64_t left, std::int64_t right) {
+        return related(left, condition.relation, right) ? kTrue : kFalse;
+      });
+    }
     if (condition.operands.empty()) {
       return tabulate(columns_of(condition), [&] { return holds(condition, row_); });
     }
@@ -227,7 +285,9 @@ class Diagram::Builder {
   std::vector<Value> row_;
   std::vector<int> cells_;
   std::vector<Node> unique_, stack_;
-  std::vector<Result> results_;  ///< a newer one replaces the one in its slot
+  std::vector<Result> results_;        ///< a newer one replaces the one in its slot
+  std::vector<std::int64_t> numbers_;  ///< the visit field of a number's node is its place here
+  std::unordered_map<std::int64_t, Node> node_of_number_;
   std::size_t nodes_ = 0;
   std::int64_t budget_;
 };
