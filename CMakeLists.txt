@@ -4,6 +4,7 @@ project(tway VERSION 0.1.0 LANGUAGES CXX)
 option(TWAY_CUDA "Build the CUDA back end" OFF)
 option(TWAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TWAY_BENCHMARKS "Build the kernel benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(TWAY_FUZZ "Build the fuzzer of the parsers; needs Clang" OFF)
 option(TWAY_WERROR "Treat compiler warnings as errors" OFF)
 set(TWAY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -32,6 +33,10 @@ if(TWAY_TESTS)
   include(Catch)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(TWAY_FUZZ OR TWAY_TESTS)
+  add_subdirectory(tests/fuzz)
 endif()
 
 if(TWAY_BENCHMARKS)

@@ -37,3 +37,7 @@ if(TWAY_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options("-fsanitize=${TWAY_SANITIZE}")
 endif()
+
+if(TWAY_FUZZ)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=fuzzer-no-link>")
+endif()
