@@ -50,7 +50,36 @@ Result run_search(const Arguments& arguments, const std::function<Result(const O
   return result;
 }
 
+void warn_of_dead_values(const Model& model, const Array& rows) {
+  if (model.constraints.empty() || model.strength == 0) return;
+  const std::vector<Cell> dead = unused_values(model, rows);
+  if (dead.empty()) return;
+  warn(fmt::format("no row holds {}{}; 'tway info' says why", tuple_text(model, {dead.data(), 1}),
+                   dead.size() == 1 ? "" : " or " + counted(dead.size() - 1, "other value")));
+}
+
 }  // namespace
+
+std::vector<Cell> unused_values(const Model& model, const Array& rows) {
+  std::vector<Cell> unused;
+  for (Column column = 0; column < std::ssize(model.parameters); ++column) {
+    const Parameter& parameter = model.parameters[column];
+    if (parameter.is_result) continue;
+    std::vector<bool> seen(parameter.values.size());
+    if (parameter.applies) seen[parameter.applies->absent] = true;
+    auto left = std::ranges::count(seen, false);
+    for (std::size_t row = 0; row < rows.size() && left > 0; ++row) {
+      const Value value = rows[row][column];
+      if (value == kUnset || seen[value]) continue;
+      seen[value] = true;
+      --left;
+    }
+    for (Value value = 0; value < std::ssize(seen); ++value) {
+      if (!seen[value]) unused.push_back({.column = column, .value = value});
+    }
+  }
+  return unused;
+}
 
 void search_and_write(const Arguments& arguments, const LoadedModel& job,
                       const std::function<Result(const Options&)>& search) {
@@ -68,6 +97,7 @@ void search_and_write(const Arguments& arguments, const LoadedModel& job,
   const double percent =
       result.complete ? 100 : verify(job.model, result.rows, counting).percent_covered();
   if (stats) stats->write([&](std::ostream& out) { out << stats_json(result, percent); });
+  if (result.complete) warn_of_dead_values(job.model, result.rows);
   say(summary(result, percent));
 }
 

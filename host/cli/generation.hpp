@@ -11,4 +11,7 @@ namespace tway::cli {
 void search_and_write(const Arguments& arguments, const LoadedModel& job,
                       const std::function<Result(const Options&)>& search);
 
+/// The values of inputs that no row holds. Those of a complete array can appear in no row at all.
+std::vector<Cell> unused_values(const Model& model, const Array& rows);
+
 }  // namespace tway::cli

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cli/console.hpp"
+#include "cli/generation.hpp"
 #include "cli/output_file.hpp"
 #include "cli/signals.hpp"
 #include "tway/generate.hpp"
@@ -65,18 +66,11 @@ Array with_negative_rows_last(const Model& model, const Array& rows) {
   return sorted;
 }
 
-// A complete array holds every value that can appear at all.
 void warn_of_dead_values(const Model& model, const Array& rows) {
   std::string list;
-  for (Column column = 0; column < std::ssize(model.parameters); ++column) {
+  for (const auto [column, value] : unused_values(model, rows)) {
     const Parameter& parameter = model.parameters[column];
-    if (parameter.is_result) continue;
-    std::vector<bool> seen(parameter.values.size());
-    for (const Row row : rows) seen[row[column]] = true;
-    if (parameter.applies) seen[parameter.applies->absent] = true;
-    for (std::size_t value = 0; value < seen.size(); ++value) {
-      if (!seen[value]) list += fmt::format("\n  {}: {}", parameter.name, parameter.values[value]);
-    }
+    list += fmt::format("\n  {}: {}", parameter.name, parameter.values[value]);
   }
   if (list.empty()) return;
   report("Constraints Warning",

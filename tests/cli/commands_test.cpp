@@ -138,11 +138,36 @@ TEST_CASE_METHOD(Program, "info describes the job") {
   write("f.cnf", "c 1 Base\nc 2 Dark\nc 3 Light\np cnf 3 2\n1 0\n-2 -3 0\n");
   const Finished run = tway({"info", "f.cnf"});
   CHECK(run.status == 0);
-  CHECK_THAT(run.out, StartsWith("parameters: 3\nsizes: 2^3\nconstraints: 2\n") &&
-                          ContainsSubstring("dead values: 1\n  Base=false\n") &&
-                          ContainsSubstring("  Dark=true, Light=true\n"));
+  CHECK_THAT(run.out,
+             StartsWith("parameters: 3\nsizes: 2^3\nconstraints: 2\n") &&
+                 ContainsSubstring(
+                     "dead values: 1\n  Base=false, because of the constraint at f.cnf:5:1\n") &&
+                 ContainsSubstring("redundant constraints: 0\n") &&
+                 ContainsSubstring("  Dark=true, Light=true\n"));
   CHECK_THAT(tway({"info", "10^5", "-t", "3"}).out,
              ContainsSubstring("\ntuples: 10,000\nlower bound: 1,000 rows\n"));
+}
+
+TEST_CASE_METHOD(Program, "convert writes the format that is named, and nothing if it cannot") {
+  write_small_model();
+  CHECK(tway({"convert", "small.model", "-o", "m.ctw"}).status == 0);
+  CHECK(tway({"convert", "m.ctw", "-o", "back.model"}).status == 0);
+  CHECK(read("back.constraints") == read("small.constraints"));
+  CHECK_THAT(tway({"convert", "m.ctw", "--format", "acts"}).out, StartsWith("[System]"));
+  CHECK_THAT(tway({"convert", "m.ctw", "-o", "m.txt"}).err, ContainsSubstring("add --format"));
+  CHECK(tway({"convert", "m.ctw", "-o", "m.cnf"}).status == 2);
+  CHECK_FALSE(std::filesystem::exists(path("m.cnf")));
+  CHECK(tway({"convert", "m.ctw", "-o", "m.ctw"}).status == 2);
+}
+
+TEST_CASE_METHOD(Program, "a strength before the model is the CT Competition's call") {
+  write_small_model();
+  CHECK(rows_in(tway({"3", "small.model"}).out) == 10);
+}
+
+TEST_CASE_METHOD(Program, "values that no row can hold get a warning") {
+  CHECK_THAT(tway({TWAY_SOURCE_DIR "/tests/cases/small-constraint-group.txt"}).err,
+             ContainsSubstring("no row holds Low=30 or 1 other value; 'tway info' says why"));
 }
 
 TEST_CASE_METHOD(Program, "bad input and usage exit with 2 and say why") {
