@@ -7,6 +7,7 @@
 #include <chrono>
 #include <map>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "generate/row_oracle.hpp"
@@ -58,7 +59,7 @@ struct Settings {
 
 Settings generate_settings(Model rules, const SubModel& group, const Array& seeds,
                            const Options& options) {
-  rules.terms = {{.factors = {{.columns = group.columns, .strength = *group.strength}}}};
+  rules.terms.push_back({.factors = {{.columns = group.columns, .strength = *group.strength}}});
   std::map<Values, Value> place_of;
   Values places;
   for (const Row seed : seeds) {
@@ -86,16 +87,44 @@ Settings generate_settings(Model rules, const SubModel& group, const Array& seed
   return settings;
 }
 
+/// The inputs outside a group that share a constraint with it.
+std::vector<Column> neighbours_of(const SubModel& group, const Model& plain, const Model& source) {
+  const std::set<Column> inside(group.columns.begin(), group.columns.end());
+  const auto is_inside = [&](Column column) { return inside.contains(column); };
+  std::set<Column> neighbours;
+  for (const Constraint& constraint : plain.constraints) {
+    const std::vector<Column> columns = columns_of(constraint.condition);
+    if (std::ranges::any_of(columns, is_inside)) neighbours.insert(columns.begin(), columns.end());
+  }
+  std::erase_if(neighbours, [&](Column column) {
+    return is_inside(column) || column >= std::ssize(source.parameters) ||
+           source.parameters[column].is_result;
+  });
+  return {neighbours.begin(), neighbours.end()};
+}
+
+/// Settings that suit every value of the neighbours leave less for step 3. But each extra setting
+/// multiplies the rows, so they are taken only if they are no more.
+Settings choose_settings(Model rules, const SubModel& group, std::vector<Column> neighbours,
+                         const Array& seeds, const Options& options) {
+  Settings alone = generate_settings(rules, group, seeds, options);
+  if (neighbours.empty()) return alone;
+  rules.terms = {{.factors = {{.columns = group.columns}, {.columns = std::move(neighbours)}}}};
+  Settings suited = generate_settings(rules, group, seeds, options);
+  return suited.rows.size() <= alone.rows.size() ? std::move(suited) : std::move(alone);
+}
+
 /// A model with one parameter for each sub-model, and the way back to the original's rows.
 class Compound {
  public:
   Compound(const Model& source, const Model& rules, const Array& seeds, const Options& options)
       : width_(source.parameters.size()), owners_(source.column_count()), seeds_(seeds.size()) {
     const std::vector<SubModel> groups = groups_of(source);
-    for (std::size_t group = 0; group < source.sub_models.size(); ++group) {
-      add_group(groups[group], generate_settings(rules, groups[group], seeds, options));
-    }
     const Model plain = lowered(rules);
+    for (const SubModel& group : std::span(groups).first(source.sub_models.size())) {
+      add_group(group,
+                choose_settings(rules, group, neighbours_of(group, plain, source), seeds, options));
+    }
     std::vector<Cell> absent;
     for (Column column = 0; column < std::ssize(source.parameters); ++column) {
       if (owners_[column]) continue;
