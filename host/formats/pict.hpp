@@ -42,6 +42,8 @@ std::optional<Value> absent_among_numbers(const Parameter& parameter);
 std::string pict_key(std::string_view text, const PictSyntax& syntax);
 
 /// Whether a trimmed line is to be passed over.
-constexpr bool is_pict_comment(std::string_view line) { return line.empty() || line[0] == '#'; }
+constexpr bool is_pict_comment(std::string_view line) {
+  return line.empty() || line.starts_with('#') || line.starts_with("//");
+}
 
 }  // namespace tway::formats

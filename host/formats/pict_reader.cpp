@@ -65,7 +65,11 @@ class PictReader {
     bool past_parameters = false;
     for (const std::string_view whole_line : split(text_.view(), "\n")) {
       const std::string_view line = trimmed(whole_line);
-      if (is_pict_comment(line)) continue;
+      if (!past_parameters && is_slashed_parameter(line)) {
+        warn(line, "this line is a parameter, as in PICT; start a comment with #");
+      } else if (is_pict_comment(line)) {
+        continue;
+      }
       if (line.starts_with('{') && line.find('}') != kNowhere) {
         read_sub_model(line);
         past_parameters = true;
@@ -102,6 +106,12 @@ class PictReader {
   [[nodiscard]] std::optional<Column> find(std::string_view name) const {
     const auto found = columns_.find(pict_key(name, syntax_));
     return found == columns_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  // PICT has no // comments. They are taken only where it would fail.
+  [[nodiscard]] bool is_slashed_parameter(std::string_view line) const {
+    return line.starts_with("//") &&
+           (line.find(':') != kNowhere || line.find(syntax_.value_separator) != kNowhere);
   }
 
   void read_parameter(std::string_view line) {
