@@ -41,6 +41,67 @@ TEST_CASE("CSV and TSV have a header and quote only where they must") {
         "Pay\tItems\t5\" box\ncard\t10\ttrue\ncash, exact\t*\tfalse\n");
 }
 
+TEST_CASE("JSON, Markdown and Excel keep odd values as text") {
+  const Model model{.parameters = {{.name = "a|\"b\"",
+                                    .values = {"=1+1", "010", "x\\y\n", "-5", "<b>*", "a;=1"}}}};
+  const Array rows{{0}, {1}, {2}, {3}, {4}, {5}, {kUnset}};
+  CHECK(written(model, {{2}, {kUnset}}, ArrayFormat::kJson) ==
+        "[\n"
+        R"(  {"a|\"b\"": "x\\y\u000a"},)"
+        "\n"
+        R"(  {"a|\"b\"": null})"
+        "\n]\n");
+  CHECK(written(model, {{2}, {4}, {kUnset}}, ArrayFormat::kMarkdown) ==
+        "| a\\|\"b\" |\n| --- |\n| x\\\\y&#10; |\n| \\<b\\>\\* |\n| * |\n");
+  CHECK(written(model, rows, ArrayFormat::kExcel) ==
+        "\uFEFF\"a|\"\"b\"\"\"\r\n'=1+1\r\n'010\r\n\"x\\y\n\"\r\n-5\r\n<b>*\r\n\"a;=1\"\r\n*\r\n");
+  for (const char* name : {"json", "jsonl", "markdown", "excel", "acts", "casa", "pict-json"}) {
+    CAPTURE(name);
+    CHECK(parse(model, written(model, rows, *array_format_named(name))).rows == rows);
+  }
+}
+
+TEST_CASE("CASA numbers values straight through, and ACTS has six comment lines") {
+  CHECK(written(shop(), {{1, 2, 0}}, ArrayFormat::kCasa) == "1\n1 4 5\n");
+  CHECK_THAT(written(shop(), {{0, 2, 0}}, ArrayFormat::kActs),
+             ContainsSubstring(
+                 "parameter: 3\n# Number of configurations: 1\nPay,Items,Gift\ncard,10,false\n"));
+}
+
+TEST_CASE("a value's names take turns, and a free cell is never spelt as a value") {
+  Model model{.parameters = {{.name = "A", .values = {"a", "*"}}, {.name = "B", .values = {"b"}}},
+              .negative_prefix = "~"};
+  model.parameters[0].edit_traits(0) = {.aliases = {"x", "y"}, .negative = true};
+  const Array rows{{0, 0}, {0, 0}, {1, 0}, {0, 0}, {0, 0}, {kUnset, 0}};
+  const std::string text = written(model, rows, ArrayFormat::kCsv);
+  CHECK(text == "A,B\n~a,b\n~x,b\n*,b\n~y,b\n~a,b\n,b\n");
+  CHECK(parse(model, text).rows == rows);
+  CHECK(parse(model, "A\nY").rows == Array{{0, kUnset}});
+}
+
+TEST_CASE("other tools' arrays are read by name or by number") {
+  const std::string text = GENERATE(
+      R"([{"gift": true, "Items": 10, "Pay": "card", "id": 7}])",
+      R"([[{"key": "Pay", "value": "card"}, {"value": "10", "key": "Items"}, {"key": "Gift", "value": "TRUE"}]])",
+      "Results\n\nGift | Pay | Items\n:-: | --- | --:\ntrue | card | 10\n",
+      "Number of configurations: 1\n\n------\n\nConfiguration #1:\n\n1 = Pay=card\n2 = Items=10\n3 "
+      "= Gift=true\n\n------\n",
+      "Number of parameters: 3\nNumber of configurations: 1\n--------\n0 2 1\n", "1\n0 4 6\n");
+  CHECK(parse(shop(), text).rows == Array{{0, 2, 1}});
+}
+
+TEST_CASE("mistakes in JSON, Markdown and CASA arrays have a place") {
+  CHECK_THROWS_WITH(parse(shop(), "{\"Pay\": \"card\"}\n{\"Itemz\": 1}"),
+                    StartsWith("a:2:") && ContainsSubstring("did you mean \"Items\""));
+  CHECK_THROWS_WITH(parse(shop(), "[{\"Pay\": \"card\"},\n{\"Pay\" 1}]"),
+                    StartsWith("a:2:") && ContainsSubstring("JSON"));
+  CHECK_THROWS_WITH(parse(shop(), "[{\"Pay\": [1]}]"), StartsWith("a:1:10: expected rows"));
+  CHECK_THROWS_WITH(parse(shop(), "|Pay|Gift|\n|--|--|\n|card|\n"),
+                    StartsWith("a:3:1: expected 2 cells"));
+  CHECK_THROWS_WITH(parse(shop(), "2\n0 4 6\n"), StartsWith("a:1:1: expected 2 rows"));
+  CHECK_THROWS_WITH(parse(shop(), "1\n0 1 6\n"), StartsWith("a:2:3:"));
+}
+
 TEST_CASE("rows that do not fit the model are not written") {
   CHECK_THROWS_AS(written(shop(), {{0, 3, 0}}, ArrayFormat::kCsv), Error);
   CHECK_THROWS_AS(written(shop(), {{0, 0}}, ArrayFormat::kCsv), Error);
