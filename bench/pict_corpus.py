@@ -1,7 +1,8 @@
 """Runs `tway pict` on a corpus of PICT models, and checks every exit status and every array.
 
 The corpus folder holds expected.csv, PICT's own test models in microsoft/, and more in users/.
-With --reference, it also checks that no array has more rows than that build of PICT gives.
+With --reference, it also checks that no array has more rows than that build of PICT gives, unless
+that one is incomplete.
 """
 
 import argparse
@@ -22,10 +23,19 @@ STATUSES = {
     "BAD_ROWSEED_FILE": 6,
 }
 
-# The deliberate differences of docs/pict.md, by model.
-UNKNOWN_PARAMETER: set[str] = set()
-COVERS_MORE: dict[str, str] = {}
-REFERENCE_CPU_SECONDS = 20
+# The deliberate differences of docs/pict.md. PICT skips a constraint with an unknown parameter.
+UNKNOWN_PARAMETER = {"cons037.txt", "cons038.txt"}
+UNKNOWN_IF_CASE_MATTERS = {"modl019.txt"} | {
+    f"cons{number:03}.txt" for number in (70, 72, 103, 104, 105, 109, 110)
+}
+
+# Tabs within names or values, and blank names, make the text output ambiguous.
+CHECKED_AS_JSON = {"arg003.txt", "arg005.txt", "para001.txt", "para016.txt"}
+# Two values share an alias, so no output can say which is meant.
+NOT_READABLE = {"seed002.txt"}
+# These are arrays with the extension of a model, and PICT refuses them too.
+NOT_MODELS = {"puzzledb_key.pict", "puzzledb_store.pict", "sqltest_data_type.pict"}
+REFERENCE_CPU_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -41,8 +51,14 @@ class Case:
     def has_option(self, letters: str) -> bool:
         return any(option[1].lower() in letters for option in self.options)
 
-    def run(self, *program: str | Path) -> subprocess.CompletedProcess[bytes]:
-        words = [*program, *([self.model] if self.model else []), *self.options]
+    def expected_status(self) -> int:
+        names_unknown_parameter = self.model in UNKNOWN_PARAMETER or (
+            self.model in UNKNOWN_IF_CASE_MATTERS and self.has_option("c")
+        )
+        return STATUSES["BAD_CONSTRAINTS"] if names_unknown_parameter else self.status
+
+    def run(self, *program: str | Path, extra: str = "") -> subprocess.CompletedProcess[bytes]:
+        words = [word for word in (*program, self.model, *self.options, extra) if word]
         return subprocess.run(words, cwd=self.folder, capture_output=True, check=False)
 
 
@@ -65,7 +81,10 @@ def load_cases(corpus: Path) -> list[Case]:
             for line in csv.DictReader(table)
         ]
     users = sorted((corpus / "users").glob("*.pict"))
-    return cases + [Case(model.parent, model.name, (), 0) for model in users]
+    return cases + [
+        Case(model.parent, model.name, (), STATUSES["BAD_MODEL"] if model.name in NOT_MODELS else 0)
+        for model in users
+    ]
 
 
 def verify(case: Case, program: Path, array: bytes) -> str:
@@ -82,7 +101,7 @@ def verify(case: Case, program: Path, array: bytes) -> str:
 
 
 def check(case: Case, program: Path, reference: Path | None) -> Outcome:
-    expected = STATUSES["BAD_CONSTRAINTS"] if case.model in UNKNOWN_PARAMETER else case.status
+    expected = case.expected_status()
     done = case.run(program, "pict")
     if done.returncode != expected:
         message = done.stderr.decode(errors="replace")
@@ -90,14 +109,18 @@ def check(case: Case, program: Path, reference: Path | None) -> Outcome:
     # Statistics and previews are no covering arrays.
     if done.returncode != 0 or case.has_option("sp"):
         return Outcome()
-    if fault := verify(case, program, done.stdout):
+    array = case.run(program, "pict", extra="/f:json") if case.model in CHECKED_AS_JSON else done
+    if case.model not in NOT_READABLE and (fault := verify(case, program, array.stdout)):
         return Outcome(f"the array does not verify\n{fault}")
-    if reference is None or case.model in COVERS_MORE:
+    if reference is None:
         return Outcome()
     theirs = case.run("prlimit", f"--cpu={REFERENCE_CPU_SECONDS}", reference)
     if theirs.returncode != 0:
         return Outcome()
     rows, reference_rows = (run.stdout.count(b"\n") - 1 for run in (done, theirs))
+    if rows > reference_rows and verify(case, program, theirs.stdout):
+        print(f"{case}: {rows} rows; PICT's {reference_rows} miss tuples or seeds")
+        return Outcome()
     fault = f"{rows} rows, but PICT gives {reference_rows}" if rows > reference_rows else ""
     return Outcome(fault, rows, reference_rows)
 
