@@ -108,8 +108,8 @@ class SearchOracle {
   virtual ~SearchOracle() = default;
   /// Whether a complete row that passes the masks is valid.
   virtual bool accepts(const Literal* row) = 0;
-  /// Fills the free cells, close to `preferred`; false if no valid row holds the others.
-  virtual bool complete(Literal* row, const Literal* preferred, Random& random) = 0;
+  /// Fills the free cells, close to `preferred`; false if it finds no valid way to.
+  virtual bool repair(Literal* row, const Literal* preferred, Random& random) = 0;
 };
 
 /// Stands in for the scan where planes are long: tells a `Bookkeeper` what an edit's jobs find.

@@ -6,6 +6,7 @@ add_executable(tway
   arguments.cpp
   checkpoint_file.cpp
   console.cpp
+  convert.cpp
   generate.cpp
   generation.cpp
   info.cpp
@@ -13,6 +14,8 @@ add_executable(tway
   main.cpp
   options.cpp
   output_file.cpp
+  pict.cpp
+  pict_options.cpp
   progress_bar.cpp
   shrink.cpp
   signals.cpp

@@ -2,25 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace tway {
-namespace {
-
-void add_columns(const Condition& condition, std::vector<Column>& columns) {
-  if (condition.kind == Condition::Kind::kIs) columns.push_back(condition.cell.column);
-  for (const Condition& operand : condition.operands) add_columns(operand, columns);
-}
-
-std::vector<Column> columns_of(const Condition& condition) {
-  std::vector<Column> columns;
-  add_columns(condition, columns);
-  std::ranges::sort(columns);
-  columns.erase(std::ranges::unique(columns).begin(), columns.end());
-  return columns;
-}
-
-}  // namespace
 
 bool Rule::accepts(Row row) const {
   if (condition != nullptr) return holds(*condition, row);
@@ -35,6 +17,7 @@ std::string Rule::name() const {
     return predicate->name.empty() ? fmt::format("predicate {}", number)
                                    : fmt::format("the predicate '{}'", predicate->name);
   }
+  if (!given_name.empty()) return std::string(given_name);
   if (location == nullptr || location->line == 0) return fmt::format("constraint {}", number);
   return fmt::format("the constraint at {}", to_string(*location));
 }
@@ -44,6 +27,7 @@ RuleList::RuleList(const Model& model) {
   for (const Constraint& constraint : model.constraints) {
     rules_.push_back({.condition = &constraint.condition,
                       .location = &constraint.location,
+                      .given_name = constraint.name,
                       .number = ++number,
                       .columns = columns_of(constraint.condition)});
   }

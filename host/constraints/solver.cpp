@@ -5,13 +5,16 @@
 #include <algorithm>
 #include <cadical.hpp>
 #include <exception>
+#include <map>
 #include <utility>
+
+#include "constraints/circuits.hpp"
 
 namespace tway {
 namespace {
 
 constexpr int kUnknown = 0, kSatisfiable = 10;
-constexpr int kPreferringConflicts = 300, kNearRefusals = 8;
+constexpr int kPreferringConflicts = 300, kNearRefusals = 8, kFewRefusals = 24;
 // A predicate that must see whole rows rules out one row for each refusal, which can go on for
 // ever.
 constexpr int kMaxRefusals = 20'000;
@@ -35,12 +38,14 @@ class Solver::Encoding : CaDiCaL::Terminator {
     for (const Column column : rule.columns) declare(layout_.position_of(column));
     if (rule.condition != nullptr) {
       require(*rule.condition, true, on == 0 ? true_ : on);
+      implying_.clear();
     } else {
       predicates_.emplace_back(&rule, on == 0 ? true_ : on);
     }
   }
 
-  bool solve(Literal* row, const Literal* preferred, std::span<const int> switches) {
+  std::optional<bool> solve(Literal* row, const Literal* preferred, std::span<const int> switches,
+                            bool may_give_up) {
     for (const int column : columns_) {
       prefer(column, preferred == nullptr ? kFree : preferred[column]);
     }
@@ -50,6 +55,8 @@ class Solver::Encoding : CaDiCaL::Terminator {
         for (const int column : columns_) row[column] = value_in(column);
         return true;
       }
+      if (may_give_up && refusals >= kFewRefusals && !refusing->predicate->takes_partial_rows)
+        return std::nullopt;
       if (refusals == kMaxRefusals) {
         throw Error(Error::Kind::kTooLarge,
                     fmt::format("{} refused {} rows in search of one; let it take partial rows, or "
@@ -149,6 +156,15 @@ class Solver::Encoding : CaDiCaL::Terminator {
       require(condition.operands.front(), !truth, when);
     } else if (condition.kind == (truth ? Condition::Kind::kAll : Condition::Kind::kAny)) {
       for (const Condition& operand : condition.operands) require(operand, truth, when);
+    } else if (condition.kind == Condition::Kind::kIn && !truth) {
+      for (const Value value : condition.values) {
+        clause({-when, -variable_of({.column = condition.cell.column, .value = value})});
+      }
+    } else if (condition.kind == Condition::Kind::kIff) {
+      for (const bool first : {true, false}) {
+        clause({-when, implying(condition.operands.front(), first),
+                implying(condition.operands.back(), first != truth)});
+      }
     } else {
       std::vector<int> alternatives{-when};
       add_alternatives(condition, truth, alternatives);
@@ -158,8 +174,16 @@ class Solver::Encoding : CaDiCaL::Terminator {
 
   void add_alternatives(const Condition& condition, bool truth, std::vector<int>& alternatives) {
     if (condition.kind == Condition::Kind::kIs) {
-      const int variable = variable_[layout_.literal_of(condition.cell)];
+      const int variable = variable_of(condition.cell);
       alternatives.push_back(truth ? variable : -variable);
+    } else if (condition.kind == Condition::Kind::kIn && truth) {
+      for (const Value value : condition.values) {
+        alternatives.push_back(variable_of({.column = condition.cell.column, .value = value}));
+      }
+    } else if (condition.kind == Condition::Kind::kCompare) {
+      int& outcome = implying_[{&condition, true}];
+      if (outcome == 0) outcome = circuits_.comparison(condition);
+      alternatives.push_back(truth ? outcome : -outcome);
     } else if (condition.kind == Condition::Kind::kNot) {
       add_alternatives(condition.operands.front(), !truth, alternatives);
     } else if (condition.kind == (truth ? Condition::Kind::kAny : Condition::Kind::kAll)) {
@@ -167,10 +191,26 @@ class Solver::Encoding : CaDiCaL::Terminator {
         add_alternatives(operand, truth, alternatives);
       }
     } else {
-      alternatives.push_back(new_variable());
-      require(condition, truth, alternatives.back());
+      alternatives.push_back(implying(condition, truth));
     }
   }
+
+  /// A literal that makes the condition come out as `truth`. Equivalences ask for both outcomes of
+  /// their operands, so without the memory nested ones would double the clauses at each level.
+  int implying(const Condition& condition, bool truth) {
+    if (condition.kind == Condition::Kind::kNot)
+      return implying(condition.operands.front(), !truth);
+    if (condition.kind == Condition::Kind::kIs || condition.kind == Condition::Kind::kCompare) {
+      std::vector<int> only;
+      add_alternatives(condition, truth, only);
+      return only.front();
+    }
+    int& when = implying_[{&condition, truth}];
+    if (when == 0) require(condition, truth, when = new_variable());
+    return when;
+  }
+
+  int variable_of(Cell cell) { return variable_[layout_.literal_of(cell)]; }
 
   Literal value_in(int column) {
     Literal literal = layout_.first(column);
@@ -193,7 +233,7 @@ class Solver::Encoding : CaDiCaL::Terminator {
         const Value value = std::exchange(arguments[i], kUnset);
         if (predicate.takes_partial_rows && !predicate.accepts(arguments)) continue;
         arguments[i] = value;
-        refusal.push_back(-variable_[layout_.literal_of({predicate.columns[i], value})]);
+        refusal.push_back(-variable_of({.column = predicate.columns[i], .value = value}));
       }
       clause(refusal);
       return rule;
@@ -209,6 +249,9 @@ class Solver::Encoding : CaDiCaL::Terminator {
   int true_ = 1, variables_ = 1;
   std::vector<int> variable_;  ///< for each literal; 0 until a rule mentions its column
   std::vector<int> columns_;
+  Circuits circuits_{sat_, true_, [this] { return new_variable(); },
+                     [this](Cell cell) { return variable_of(cell); }};
+  std::map<std::pair<const Condition*, bool>, int> implying_;  ///< within the rule at hand
   std::vector<std::pair<const Rule*, int>> predicates_;
 };
 
@@ -226,7 +269,11 @@ int Solver::add_switched(const Rule& rule) {
 }
 
 bool Solver::solve(Literal* row, const Literal* preferred, std::span<const int> switches) {
-  return encoding_->solve(row, preferred, switches);
+  return encoding_->solve(row, preferred, switches, false).value();
+}
+
+std::optional<bool> Solver::try_to_solve(Literal* row, const Literal* preferred) {
+  return encoding_->solve(row, preferred, {}, true);
 }
 
 Tuple Solver::failed_literals(const Literal* row) const { return encoding_->failed_literals(row); }

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -27,6 +28,8 @@ class Solver {
   /// Fills the free cells of the columns that the rules mention, close to `preferred` (which may be
   /// null, or have free cells). False, with the row unchanged, if they cannot be filled.
   bool solve(Literal* row, const Literal* preferred, std::span<const int> switches = {});
+  /// The same, but gives no answer once predicates have refused a few rows.
+  std::optional<bool> try_to_solve(Literal* row, const Literal* preferred);
 
   /// After a failure: some of the row's literals, and of the switches, that are enough to cause it.
   [[nodiscard]] Tuple failed_literals(const Literal* row) const;
@@ -38,7 +41,7 @@ class Solver {
 };
 
 /// Rules that together leave no way to complete `row`, and of which none can be spared, in words:
-/// "the constraint at m.cnf:3 and the constraint at m.cnf:9". The row must have no completion.
+/// "the constraint at m.cnf:3 and the constraint at m.cnf:9". Empty if the row can be completed.
 std::string conflicting_rules(const Layout& layout, const std::vector<Rule>& rules,
                               std::vector<Literal> row, const std::function<void()>& poll);
 

@@ -48,7 +48,7 @@ class ValidTuples {
          literal < problem_.layout.end(column) && questions_ > 0; ++literal) {
       --questions_;
       if (!problem_.goal().wants(members_[depth], literal) ||
-          !problem_.constraints.admits(row_.data(), {&literal, 1})) {
+          !problem_.constraints.admits(row_.data(), {&literal, 1}, Refusal::kLikely)) {
         continue;
       }
       row_[column] = literal;

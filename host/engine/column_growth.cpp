@@ -50,7 +50,8 @@ void set_to_sum(Build& build, int column) {
     for (int earlier = 0; earlier < column; ++earlier)
       sum += cells[earlier] - layout.first(earlier);
     const Literal literal = layout.first(column) + sum % layout.size(column);
-    if (build.problem.constraints.admits(cells, {&literal, 1})) build.grid.set(row, literal);
+    if (build.problem.constraints.admits(cells, {&literal, 1}, Refusal::kLikely))
+      build.grid.set(row, literal);
   }
 }
 

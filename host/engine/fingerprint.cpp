@@ -25,8 +25,12 @@ class Hash {
     for (const auto& item : list) add(item);
   }
   void add(Cell cell) { add_all(cell.column, cell.value); }
+  void add(const Expression& expression) {
+    add_all(expression.kind, expression.column, expression.numbers, expression.operands);
+  }
   void add(const Condition& condition) {
-    add_all(condition.kind, condition.cell, condition.operands);
+    add_all(condition.kind, condition.relation, condition.cell, condition.operands,
+            condition.values, condition.sides);
   }
   void add(const Parameter& parameter) { add(parameter.values.size()); }
   void add(const HiddenColumn& column) { add(column.cases); }

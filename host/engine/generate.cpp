@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "engine/build.hpp"
+#include "engine/engine.hpp"
 #include "engine/job.hpp"
 #include "engine/many.hpp"
 
 namespace tway {
 
-Result shrink(const Model& model, const Array& rows, const Options& options) {
+Result run_engine(const Model& model, const Array& rows, const Options& options) {
   Result result;
   with_errors([&] {
     Devices devices(options.device, options.threads);
@@ -18,7 +19,7 @@ Result shrink(const Model& model, const Array& rows, const Options& options) {
   return result;
 }
 
-std::vector<Outcome> generate_many(std::span<const Task> tasks, Device device, int threads) {
+std::vector<Outcome> run_engine_on_many(std::span<const Task> tasks, Device device, int threads) {
   // What a small search costs at the default effort.
   constexpr double kTaskCost = 1e8;
   std::vector<Outcome> outcomes;
@@ -30,9 +31,7 @@ std::vector<Outcome> generate_many(std::span<const Task> tasks, Device device, i
   return outcomes;
 }
 
-Result generate(const Model& model, const Options& options) { return shrink(model, {}, options); }
-
-Info describe(const Model& model) {
+Info describe_plain(const Model& model) {
   validate(model);
   Problem problem(model);
   const Census census(problem);

@@ -117,7 +117,9 @@ void Placer::place_one(std::span<const Literal> tuple) {
     for (std::size_t word = begin; word < end; ++word) {
       for (Word rows = fits[word] & (nearly_holds[word] ^ flip); rows != 0; rows &= rows - 1) {
         const std::size_t slot = word * kWordBits + kernels::lowest_bit(rows);
-        if (!build_.problem.constraints.admits(build_.grid.row(rows_[slot]), tuple)) continue;
+        if (!build_.problem.constraints.admits(build_.grid.row(rows_[slot]), tuple,
+                                               Refusal::kLikely))
+          continue;
         write(slot, tuple);
         return;
       }

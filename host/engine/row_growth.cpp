@@ -159,7 +159,8 @@ class RowGrowth {
       for (const std::size_t index : packed) {
         for (const Literal literal : tuple(index)) row[layout_.column_of(literal)] = literal;
       }
-      if (constraints_.complete(row.data(), nullptr, build_.state.random)) return row;
+      const Refusal refusal = packed.size() == 1 ? Refusal::kProven : Refusal::kLikely;
+      if (constraints_.complete(row.data(), nullptr, build_.state.random, refusal)) return row;
       Propagator& state = constraints_.propagator();
       std::erase_if(packed, [&](std::size_t index) { return !hold(state, index); });
       if (attempt >= 16) packed.resize((packed.size() + 1) / 2);

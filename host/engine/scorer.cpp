@@ -133,7 +133,8 @@ void Scorer::add_scores(Grid& candidates, const Literal* tuples, std::size_t cou
 
 struct RowScorer::State {
   State(const Model& model, Device device, int threads)
-      : devices(device, threads), scorer(model, devices.for_job(0).main) {}
+      : plain(lowered(model)), devices(device, threads), scorer(plain, devices.for_job(0).main) {}
+  Model plain;
   Devices devices;
   Scorer scorer;
 };

@@ -146,7 +146,7 @@ void widen_rows(Build& build, int column, std::vector<TermTable>& tables) {
     }
     const int best = kernels::best_value(gains.data(), values, row, [&](int value) {
       const Literal literal = first + value;
-      return build.problem.constraints.admits(grid.row(row), {&literal, 1});
+      return build.problem.constraints.admits(grid.row(row), {&literal, 1}, Refusal::kLikely);
     });
     if (best < 0) continue;
     grid.set(row, first + best);

@@ -224,7 +224,7 @@ TWAY_KERNEL Trial try_forcing(const Search& search, int index) {
   }
   if (search.oracle == nullptr) search.masks.complete(columns, cells, before, random);
 #ifndef __CUDA_ARCH__
-  if (search.oracle != nullptr && !search.oracle->complete(cells, before, random)) return {0, -1};
+  if (search.oracle != nullptr && !search.oracle->repair(cells, before, random)) return {0, -1};
 #endif
   Trial trial{0, row};
   for (int column = 0; column < columns.count; ++column) {

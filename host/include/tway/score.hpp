@@ -20,7 +20,7 @@ struct RowScore {
 /// by the forbidden tuples that `describe` lists.
 class RowScorer {
  public:
-  /// The model must outlive the scorer. `threads` is 0 for all cores. Throws `Error`.
+  /// `threads` is 0 for all cores. Throws `Error`.
   explicit RowScorer(const Model& model, Device device = Device::kAuto, int threads = 0);
   RowScorer(RowScorer&&) noexcept;
   RowScorer& operator=(RowScorer&&) noexcept;
