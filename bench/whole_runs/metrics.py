@@ -51,6 +51,7 @@ METRICS = {
     "peer_move_rate": Metric("Peer moves/s", lambda o: move_rate(o.peer)),
     "over_peer": Metric("Speed / peer's", over_peer),
     "moves_over_peer": Metric("Moves / peer's", lambda o: move_rate(o.own) / move_rate(o.peer)),
+    "simd_targets": Metric("Instruction sets with the same bytes", lambda o: o.own["simd_targets"]),
     "speedup": Metric("Speed-up", lambda o: o.own["wall_seconds"] / o.threaded["wall_seconds"]),
     "grow_speedup": Metric(
         "Grow speed-up", lambda o: o.own["first_seconds"] / o.threaded["first_seconds"]

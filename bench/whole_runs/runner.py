@@ -104,6 +104,8 @@ class Runner:
             ),
         )
         threaded = self.repeat_on_threads(case, own) if "fault" not in own else {}
+        if case.compare_simd and "fault" not in own:
+            own = own | self.repeat_on_simd_targets(case, own)
         peer = self.run_peer(case, self.peer) if self.peer and case.peer else {}
         return Outcome(case, own, threaded, peer)
 
@@ -117,12 +119,23 @@ class Runner:
             return {"fault": f"{case.compare_threads} threads gave other rows"}
         return threaded
 
-    def run_tway(self, case: Case, options: list[str]) -> Record:
+    def repeat_on_simd_targets(self, case: Case, own: Record) -> Record:
+        # The refusal of an unknown instruction set lists those that this processor has.
+        refusal = process.run(["env", "TWAY_SIMD=?", str(self.tway), "2^2"], TIMEOUT_SECONDS)
+        targets = refusal.complaint.partition("there are:")[2].split()
+        for target in targets:
+            run = self.run_tway(case, options_of(work=own["work"]), simd=target)
+            if run.get("array_hash") != own["array_hash"]:
+                return {"fault": run.get("fault", f"{target} gave other rows")}
+        return {"simd_targets": len(targets)} if targets else {"fault": refusal.complaint}
+
+    def run_tway(self, case: Case, options: list[str], simd: str | None = None) -> Record:
         options = [f"--strength={case.strength}", *options, *self.extra_options]
-        key = ["tway", model_key(case), options, case.repeats, self.hardware]
+        key = ["tway", model_key(case), options, case.repeats, self.hardware, simd]
         array = self.store.path(key, ".csv")
         stats = self.store.path(key, ".stats")
-        command = [str(self.tway), "generate", case.model, *options]
+        command = ["env", f"TWAY_SIMD={simd}"] if simd else []
+        command += [str(self.tway), "generate", case.model, *options]
         command += options_of(output=array, stats=stats)
 
         def figures_of(_: str) -> Record:

@@ -19,6 +19,7 @@ class Case:
     target_rows: int | None = None
     threads: int | None = None
     compare_threads: int | None = None
+    compare_simd: bool = False
     """Do the same work again on this many threads."""
     repeats: int = 1
     """The most runs to take the fastest of."""

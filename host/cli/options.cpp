@@ -121,7 +121,7 @@ std::vector<OptionSpec> make_option_specs() {
       {Scope::kArray, "--threads", "N", "How many threads to use (default, or 0: all cores)",
        [](Arguments& to, Text text) { to.options.threads = whole_number(text, 0, kMaxThreads); }},
       {Scope::kSearch, "--device", "NAME",
-       fmt::format("{} (default: auto, the faster for this job)", fmt::join(kDeviceNames, ", ")),
+       fmt::format("{} (default: auto)", fmt::join(kDeviceNames, ", ")),
        [](Arguments& to, Text text) { to.options.device = device_named(text); }},
       {Scope::kSearch, "--memory", "SIZE", "A limit such as 512M or 2G (default: what is free)",
        [](Arguments& to, Text text) { to.options.memory = bytes_in(text); }},

@@ -7,7 +7,7 @@ namespace tway {
 namespace {
 
 // At the default effort a small model gets a twentieth of a second, and a large one a few seconds.
-constexpr double kWorkPerTuple = 15'000, kLeastWork = 3e7, kMostWork = 4e9;
+constexpr double kWorkPerTuple = 10'000, kLeastWork = 3e7, kMostWork = 4e9;
 constexpr double kStallSteps = 100'000;
 constexpr double kPerEffort = 4;
 

@@ -236,7 +236,7 @@ TWAY_KERNEL Trial try_forcing(const Search& search, int index) {
 TWAY_KERNEL Action choose_trial(const Search& search) {
   SearchCounters& counters = *search.counters;
   const int columns = search.goal.columns.count;
-  counters.work += static_cast<Count>(kTrials) * columns * (search.oracle == nullptr ? 10 : 60);
+  counters.work += static_cast<Count>(kTrials) * columns * (search.oracle == nullptr ? 15 : 120);
   int best = -1;
   for (int i = 0; i < kTrials; ++i) {
     const Trial& trial = search.trials[i];

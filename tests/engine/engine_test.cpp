@@ -201,6 +201,17 @@ TEST_CASE("a predicate too wide to list is learnt as the search goes") {
   CHECK(verify(model, generate(model, {.effort = 2}).rows).ok());
 }
 
+TEST_CASE("the example of docs/library.md") {
+  Model model;
+  model.parameters = {{.name = "os", .values = {"linux", "macos", "windows"}},
+                      {.name = "compiler", .values = {"gcc", "clang", "msvc"}},
+                      {.name = "build", .values = {"debug", "release"}}};
+  model.constraints = {{.condition = implies(is(1, 2), is(0, 2))}};
+  const Result result = generate(model, {.effort = 3});
+  CHECK(result.rows.size() == 7);
+  CHECK(verify(model, result.rows).ok());
+}
+
 TEST_CASE("known optima are reached") {
   CHECK(generate(constrained_model({3, 3, 3, 3}, 2, 0)).rows.size() == 9);
   CHECK(generate(constrained_model(with_binary({}, 10), 2, 0)).rows.size() == 6);

@@ -116,10 +116,6 @@ std::string stored_checkpoint() {
 
 TEST_CASE("a stored checkpoint of format 1 opens, whatever the seed") {
   const Model model = stored_model();
-  if (getenv("MAKE"))
-    generate(model, {.on_checkpoint = [](std::string_view b) {
-               std::ofstream(TWAY_TEST_DATA "/version-1.checkpoint", std::ios::binary) << b;
-             }});  // TEMP
   const std::string bytes = stored_checkpoint();
   const std::uint64_t seed = GENERATE(1, 2);
   const Result result = generate(model, {.effort = 0, .seed = seed, .resume = bytes});
