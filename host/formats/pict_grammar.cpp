@@ -178,8 +178,8 @@ constexpr auto kDo = [](auto& context) {
   (builder.*Step)(builder.token(_where(context).begin(), _where(context).end()));
 };
 
-// The library finds a rule's definition by its name and "_def".
-// NOLINTBEGIN(readability-identifier-naming)
+// The library finds a rule's definition by its name and "_def". Its > means "must be followed by".
+// NOLINTBEGIN(readability-identifier-naming, bugprone-chained-comparison)
 using B = TreeBuilder;
 using bp::lit;
 
@@ -234,7 +234,7 @@ constexpr auto statement_def = ((if_then | (condition >> -applies_if)) > ';')[kD
 
 BOOST_PARSER_DEFINE_RULES(escape, name, literal, primary, product, sum, set_test, unary,
                           conjunction, condition, statement);
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming, bugprone-chained-comparison)
 
 }  // namespace
 

@@ -65,7 +65,11 @@ class SeedReader {
     std::vector<int> lines;
     for (const std::string_view line : split(text_.view(), "\n")) {
       ++line_;
-      if (trimmed(line).empty()) break;
+      if (trimmed(line).empty()) {
+        const std::string_view rest = text_.view().substr(line.data() - text_.view().data());
+        if (!trimmed(rest).empty()) warn("a blank line ends a seed file, so the rest is ignored");
+        break;
+      }
       if (line_ == 1) {
         read_header(line);
         continue;
@@ -114,6 +118,11 @@ class SeedReader {
       } else if (!model_.parameters[*column].is_result) {
         field = {.column = *column, .values = index_values(model_.parameters[*column], syntax_)};
       }
+    }
+    if (std::ranges::none_of(fields_, [](const auto& field) { return field.has_value(); })) {
+      warn(
+          "no row is used: a seed file starts with names between tabs. 'tway generate --include' "
+          "reads other forms");
     }
   }
 

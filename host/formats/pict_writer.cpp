@@ -9,6 +9,7 @@
 #include <ostream>
 #include <set>
 
+#include "formats/model_writer.hpp"
 #include "formats/pict.hpp"
 #include "formats/spelling.hpp"
 
@@ -24,8 +25,9 @@ constexpr double kMostCasesWithNoOtherWay = 100'000;
 // An equivalence repeats its operands, so nested ones double in length.
 constexpr std::size_t kLongestCondition = std::size_t{1} << 26;
 
-[[noreturn]] void refuse(const std::string& reason, const Location& location = {}) {
-  throw Error(Error::Kind::kBadInput, "PICT cannot say this: " + reason, location);
+[[noreturn]] void refuse(const std::string& what, const Location& location = {}) {
+  refuse_to_write("PICT",
+                  location.line == 0 ? what : fmt::format("{}, at {}", what, to_string(location)));
 }
 
 std::string enclosed(std::string_view text, char open, char close) {
@@ -225,9 +227,8 @@ class PictWriter {
     const char* const equal = inside ? "=" : "<>";
     const std::optional<Value> absent = absent_among_numbers(model_.parameters[column]);
     if (absent && std::erase(values, *absent) > 0) {
-      const std::string test =
-          fmt::format("{} {} {}", name(column), equal,
-                      enclosed(model_.parameters[column].values[*absent], '"', '"'));
+      std::string test = fmt::format("{} {} {}", name(column), equal,
+                                     enclosed(model_.parameters[column].values[*absent], '"', '"'));
       if (values.empty()) return test;
       return fmt::format("({} {} {})", test, inside ? "OR" : "AND", set(column, values, inside));
     }
@@ -303,12 +304,11 @@ class PictWriter {
 }  // namespace formats
 
 void write_pict(std::ostream& out, const Model& model) {
-  using formats::refuse;
+  using enum formats::Feature;
   validate(model);
-  if (!model.terms.empty()) refuse("relations and other terms; its sub-models mean something else");
-  if (!model.hidden.empty() || !model.predicates.empty()) refuse("hidden columns or predicates");
-  if (!model.required.empty()) refuse("rows to include; it takes them from a seed file");
-  if (model.base_choice) refuse("base choice");
+  formats::require_only(model, "PICT",
+                        {kAliases, kWeights, kNegativeValues, kBaseValues, kOrders, kResults,
+                         kConditionalParameters, kSubModels});
   out << formats::PictWriter(model).text();
 }
 

@@ -1,16 +1,19 @@
 #include "formats/vocabulary.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
 #include <tuple>
 
 #include "formats/letter_case.hpp"
+#include "formats/spelling.hpp"
 #include "formats/text.hpp"
 
 namespace tway::formats {
 namespace {
 
 // Undoes what spreadsheets and data frames do to a cell: another letter case, no-break spaces
-// around it, an apostrophe before it, and "1.0" for "1".
+// around it, an apostrophe before it, and "1.0" or "1E+00" for "1".
 std::string loose_form(std::string_view text) {
   constexpr std::string_view kNoBreakSpace = "\u00A0";
   while (text.starts_with(kNoBreakSpace)) text.remove_prefix(kNoBreakSpace.size());
@@ -22,7 +25,12 @@ std::string loose_form(std::string_view text) {
       consists_of(text.substr(point + 1), "0")) {
     text = text.substr(0, point);
   }
-  return uppercase(text);
+  std::string upper = uppercase(text);
+  if (upper.find("E+") == std::string::npos) return upper;
+  constexpr double kLargestExact = 1e15;
+  const std::optional<double> number = parse_number(upper);
+  if (!number || std::abs(*number) > kLargestExact || *number != std::trunc(*number)) return upper;
+  return std::to_string(static_cast<std::int64_t>(*number));
 }
 
 }  // namespace

@@ -295,9 +295,14 @@ Result combine_groups(const Model& model, Options options, const Stopwatch& cloc
     }
   }
 
-  constexpr double kAMoment = 1e-9;
   const double spent = clock.seconds();
-  if (options.seconds) options.seconds = std::max(*options.seconds - spent, kAMoment);
+  if (options.seconds > spent) {
+    *options.seconds -= spent;
+  } else if (options.seconds > 0) {
+    // The settings took all the time, which must not cost the caller the array.
+    options.seconds.reset();
+    options.work = 0;
+  }
   if (options.max_rows) {
     *options.max_rows -= std::min(*options.max_rows, model.required.size() - places.size());
   }

@@ -164,7 +164,8 @@ std::vector<Term> terms_for_base_choice(Model& model) {
   const Column first = add_hidden(model, "first off base", off_base);
   const Column last = add_hidden(model, "last off base", {off_base.rbegin(), off_base.rend()});
 
-  std::vector<Term> terms(2, {.factors = {{.columns = inputs, .strength = 1}}});
+  const Term each_value{.factors = {{.columns = inputs, .strength = 1}}};
+  std::vector<Term> terms = {each_value};
   pin(terms.back(), model, {.column = first, .value = count});
   for (Value place = 0; place < count; ++place) {
     Term term{.factors = {{.columns = {inputs[place]}, .strength = 1}}};
@@ -172,6 +173,11 @@ std::vector<Term> terms_for_base_choice(Model& model) {
     pin(term, model, {.column = last, .value = count - 1 - place});
     terms.push_back(std::move(term));
   }
+  // Without constraints, the terms above hold every value already.
+  const bool has_conditional = std::ranges::any_of(
+      model.parameters, [](const Parameter& of) { return of.applies.has_value(); });
+  if (has_conditional || !model.constraints.empty() || !model.predicates.empty())
+    terms.push_back(each_value);
   return terms;
 }
 

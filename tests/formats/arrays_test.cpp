@@ -83,7 +83,7 @@ TEST_CASE("other tools' arrays are read by name or by number") {
   const std::string text = GENERATE(
       R"([{"gift": true, "Items": 10, "Pay": "card", "id": 7}])",
       R"([[{"key": "Pay", "value": "card"}, {"value": "10", "key": "Items"}, {"key": "Gift", "value": "TRUE"}]])",
-      "Results\n\nGift | Pay | Items\n:-: | --- | --:\ntrue | card | 10\n",
+      "Results\n\nGift | Pay | Items\n:-: | --- | --:\ntrue | card | 1E+01\n",
       "Number of configurations: 1\n\n------\n\nConfiguration #1:\n\n1 = Pay=card\n2 = Items=10\n3 "
       "= Gift=true\n\n------\n",
       "Number of parameters: 3\nNumber of configurations: 1\n--------\n0 2 1\n", "1\n0 4 6\n");

@@ -157,7 +157,7 @@ TEST_CASE("seeds match by name, and repeats and rows held by others appear once"
       parse_pict_seeds(model, {.bytes = "b\tA\t$R\n1\n1\tY\tok\n1\tx\n\t~x\t?\tsurplus\n\n2\tx\n"});
   CHECK(seeds.rows == Array{{0, 0, kUnset}, {1, kUnset, kUnset}});
   CHECK(seeds.lines == std::vector{3, 5});
-  CHECK(seeds.warnings.empty());
+  CHECK(seeds.warnings == Names{"line 6: a blank line ends a seed file, so the rest is ignored"});
 }
 
 TEST_CASE("the writer keeps every feature, and refuses what would change") {
@@ -167,7 +167,7 @@ TEST_CASE("the writer keeps every feature, and refuses what would change") {
   CHECK(written(parse(text)) == text);
   for (const char* value : {"a,b", "a|b", "~a", " a", "a\nb"}) {
     CHECK_THROWS_WITH(written({.parameters = {{.name = "A", .values = {value, "z"}}}}),
-                      StartsWith("PICT cannot say"));
+                      StartsWith("PICT cannot express"));
   }
   CHECK_THROWS_WITH(
       written({.parameters = {{.name = "A", .values = {"a", "A"}}}, .constraints = {{is(0, 0)}}}),
