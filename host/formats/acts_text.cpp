@@ -247,6 +247,7 @@ std::string values_text(const Parameter& parameter) {
 
 std::string rows_text(const Model& model) {
   std::vector<View> cells;
+  cells.reserve(model.parameters.size());
   for (const Parameter& parameter : model.parameters) cells.emplace_back(parameter.name);
   std::string text = fmt::format("\n[Test Set]\n{}\n", fmt::join(cells, ", "));
   for (const Row row : model.required) {

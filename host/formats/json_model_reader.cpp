@@ -115,7 +115,8 @@ class JsonReader {
 
   void check_version(const Json& version) const {
     if (version.is_number_integer() && version.get<std::int64_t>() == kJsonModelVersion) return;
-    fail(version, fmt::format("this tway reads only JSON models of version {}", kJsonModelVersion));
+    fail(version, fmt::format("expected version {}, as a whole number; this tway reads no other",
+                              kJsonModelVersion));
   }
 
   void require_keys(const Json& object, const Keys& keys) const {

@@ -7,9 +7,11 @@
 namespace tway {
 namespace formats {
 
+// A PICT model such as "2FA: on, ^off" has a colon.
 bool looks_like_levels(const Text& text) {
   const std::string_view spec = trimmed(text.view());
-  return !spec.empty() && is_digit(spec.front()) && spec.find('^') != std::string_view::npos;
+  return !spec.empty() && is_digit(spec.front()) && spec.find('^') != std::string_view::npos &&
+         spec.find(':') == std::string_view::npos;
 }
 
 Model read_levels(const Text& spec) {

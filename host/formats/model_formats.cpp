@@ -9,6 +9,7 @@
 #include <system_error>
 #include <utility>
 
+#include "formats/model_writer.hpp"
 #include "formats/pict.hpp"
 
 namespace tway {
@@ -202,6 +203,10 @@ WrittenModel write_model(const Model& model, ModelFormat format) {
   const formats::Entry& entry =
       *std::ranges::find(formats::kFormats, std::optional(format), &formats::Entry::format);
   WrittenModel written = entry.write(model);
+  if (format == ModelFormat::kPict &&
+      &formats::format_of(formats::Text({written.text})) != &entry) {
+    formats::refuse_to_write("PICT", "names that make the file look like another format");
+  }
   if (!entry.keeps_strength && strength_of(model) != std::min(2, max_strength(model))) {
     written.warnings.push_back(
         fmt::format("this format has no strength; ask for {} when generating", *model.strength));

@@ -167,7 +167,7 @@ TEST_CASE("content decides a file's format, and then its extension") {
   CHECK(sizes_of(load("b.txt", "2\n2\n4 5\n")) == Sizes{4, 5});
   CHECK(sizes_of(load("c", "4^2 5\n")) == Sizes{4, 4, 5});
   CHECK_THROWS_WITH(load("d.CNF", "1 -2 0\n"), ContainsSubstring("expected the header"));
-  CHECK(sizes_of(load("e.model", "A: x, y\nB: 1, 2, 3\n")) == Sizes{2, 3});
+  CHECK(sizes_of(load("e.model", "2FA: x, ^y\nB: 1, 2, 3\n")) == Sizes{2, 3});
   CHECK_THROWS_WITH(load("f.model", "\n"), ContainsSubstring("found nothing"));
   CHECK_THROWS_WITH(load("g.constraints", "0\n"), ContainsSubstring("give the .model file"));
 }
