@@ -54,7 +54,7 @@ TEST_CASE_METHOD(Program, "the seed changes the rows and the threads do not") {
   CHECK(rows("7", "1") != rows("8", "1"));
 }
 
-TEST_CASE_METHOD(Program, "--work repeats a timed run") {
+TEST_CASE_METHOD(Program, "the option --work repeats a timed run") {
   const Finished timed = tway({"4^3 3^9", "-t", "3", "--time", "1", "--stats", "s.json"});
   REQUIRE(timed.status == 0);
   const auto stats = nlohmann::json::parse(read("s.json"));
@@ -67,13 +67,13 @@ TEST_CASE_METHOD(Program, "--work repeats a timed run") {
   CHECK(tway({"4^3 3^9", "-t", "3", "--work", stats.at("work").dump()}).out == timed.out);
 }
 
-TEST_CASE_METHOD(Program, "--target-rows ends a timed run") {
+TEST_CASE_METHOD(Program, "the option --target-rows ends a timed run") {
   const Finished run = tway({"3^13", "--time", "100000", "--target-rows", "18"});
   CHECK(run.status == 0);
   CHECK(rows_in(run.out) <= 18);
 }
 
-TEST_CASE_METHOD(Program, "--max-rows reports what the rows cover") {
+TEST_CASE_METHOD(Program, "the option --max-rows reports what the rows cover") {
   const Finished run = tway({"3^4", "--max-rows", "3", "-o", "a.csv", "--stats", "s.json"});
   CHECK(run.status == 0);
   CHECK_THAT(run.err, ContainsSubstring("3 rows (33.33% covered"));
@@ -223,7 +223,7 @@ TEST_CASE_METHOD(Program, "memory sizes take units") {
   CHECK(tway({"2^3", "--memory", size}).status == 0);
 }
 
-TEST_CASE_METHOD(Program, "--version and --help answer on stdout") {
+TEST_CASE_METHOD(Program, "the option --version and --help answer on stdout") {
   CHECK_THAT(tway({"--version"}).out, StartsWith("tway 0."));
   const Finished help = tway({"--help"});
   CHECK(help.status == 0);

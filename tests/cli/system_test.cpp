@@ -128,10 +128,13 @@ TEST_CASE_METHOD(Program, "an interrupt writes the best array so far") {
   CHECK(tway({"verify", "3^20", "a.csv", "-t", "3"}).status == 0);
 }
 
-TEST_CASE_METHOD(Program, "a killed run resumes from its checkpoint, which no other model may use") {
+TEST_CASE_METHOD(Program,
+                 "a killed run resumes from its checkpoint, which no other model may use") {
   Terminal terminal;
-  Process process(*this, {"3^20", "-t", "3", "--time", "1000", "--checkpoint", "state", "--checkpoint-every", "0.01"},
-                  {.prepare = [&] { terminal.attach(); }});
+  Process process(
+      *this,
+      {"3^20", "-t", "3", "--time", "1000", "--checkpoint", "state", "--checkpoint-every", "0.01"},
+      {.prepare = [&] { terminal.attach(); }});
   REQUIRE_THAT(terminal.read_until("shrinking ["), ContainsSubstring("shrinking ["));
   process.send(SIGKILL);
   CHECK(process.wait().status == -SIGKILL);
@@ -143,7 +146,8 @@ TEST_CASE_METHOD(Program, "a killed run resumes from its checkpoint, which no ot
   CHECK(read("state") == saved);
 
   // The saved run may have gone past any fixed amount of work, so ask how far it has got.
-  const Finished resumed = tway({"3^20", "-t", "3", "--work", "50000000", "--checkpoint", "state", "--stats", "stats"});
+  const Finished resumed =
+      tway({"3^20", "-t", "3", "--work", "50000000", "--checkpoint", "state", "--stats", "stats"});
   CHECK(resumed.status == 0);
   const auto work = nlohmann::json::parse(read("stats"))["work"].dump();
   CHECK(tway({"3^20", "-t", "3", "--work", work}).out == resumed.out);

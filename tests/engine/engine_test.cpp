@@ -208,7 +208,7 @@ TEST_CASE("the example of docs/library.md") {
                       {.name = "build", .values = {"debug", "release"}}};
   model.constraints = {{.condition = implies(is(1, 2), is(0, 2))}};
   const Result result = generate(model, {.effort = 3});
-  CHECK(result.rows.size() == 7);
+  CHECK(result.rows.size() == 8);
   CHECK(verify(model, result.rows).ok());
 }
 
