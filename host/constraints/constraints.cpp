@@ -1,6 +1,7 @@
 #include "constraints/constraints.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <numeric>
 #include <utility>
@@ -21,6 +22,9 @@ constexpr std::int64_t kSearchesBeforeDiagrams = 256;
 constexpr std::int64_t kDiagramStepsPerSearch = 256;
 constexpr std::int64_t kMaxDiagramSteps = 1 << 24;
 constexpr std::size_t kMaxDiagramColumns = 256;
+// Most searches of a diagram end within this many steps, sooner than a walk through an open group's
+// masks. The others are mostly refusals, which the masks find sooner.
+constexpr int kShortSearch = 256;
 
 struct Group {
   std::vector<int> columns;
@@ -41,7 +45,6 @@ Constraints::Constraints(const Model& model, const Layout& layout, std::function
       open_(layout.columns()),
       dead_(layout.literals()),
       diagram_of_(layout.columns()),
-      next_diagrams_(kSearchesBeforeDiagrams),
       values_(layout.columns()),
       empty_row_(layout.columns(), kFree) {
   find_groups();
@@ -158,38 +161,57 @@ bool Constraints::admits(const Literal* row) {
 }
 
 bool Constraints::admits(const Literal* row, std::span<const Literal> added) {
+  using Answer = Diagram::Answer;
+  if (!masks_allow(row, added, false)) return false;
+  const auto is_new_and_open = [&](Literal literal) {
+    return open_[layout_.column_of(literal)] && row[layout_.column_of(literal)] != literal;
+  };
+  if (closed() || std::ranges::none_of(added, is_new_and_open)) return true;
+
+  trial_.assign(row, row + layout_.columns());
+  for (const Literal literal : added) trial_[layout_.column_of(literal)] = literal;
+  if (const Answer answer = ask_diagrams(row, added, kShortSearch); answer != Answer::kUnknown) {
+    return answer == Answer::kYes;
+  }
+  if (!masks_allow(row, added, true)) return false;
+  if (const Answer answer = ask_diagrams(row, added, Diagram::kLongSearch);
+      answer != Answer::kUnknown) {
+    return answer == Answer::kYes;
+  }
+  kernels::Random random(0);
+  return complete_by_search(trial_.data(), nullptr, random);
+}
+
+/// Looks at the added literals of either the open columns or the others.
+inline bool Constraints::masks_allow(const Literal* row, std::span<const Literal> added,
+                                     bool open) const {
   const kernels::Masks masks = masks_.view();
-  bool needs_oracle = false;
   for (std::size_t i = 0; i < added.size(); ++i) {
     const int column = layout_.column_of(added[i]);
-    if (row[column] == added[i]) continue;
-    needs_oracle |= open_[column];
-    if (diagram_of_[column] != nullptr) continue;
+    if (row[column] == added[i] || open_[column] != open) continue;
     const auto held = [&](Literal other) {
       return row[layout_.column_of(other)] == other ||
              std::find(added.data(), &added[i], other) != &added[i];
     };
     if (!masks.allows(added[i], held)) return false;
   }
-  if (!needs_oracle) return true;
-  trial_.assign(row, row + layout_.columns());
-  for (const Literal literal : added) trial_[layout_.column_of(literal)] = literal;
+  return true;
+}
+
+/// About `trial_`, which is the row with the added literals.
+Diagram::Answer Constraints::ask_diagrams(const Literal* row, std::span<const Literal> added,
+                                          int steps) {
   const Diagram* asked = nullptr;
   for (const Literal literal : added) {
     const int column = layout_.column_of(literal);
+    if (!open_[column] || row[column] == literal) continue;
     Diagram* const diagram = diagram_of_[column];
-    if (!open_[column] || row[column] == literal || (diagram != nullptr && diagram == asked))
-      continue;
-    const auto answer =
-        diagram != nullptr ? diagram->admits(trial_.data()) : Diagram::Answer::kUnknown;
-    if (answer == Diagram::Answer::kNo) return false;
-    if (answer == Diagram::Answer::kUnknown) {
-      kernels::Random random(0);
-      return complete_by_search(trial_.data(), nullptr, random);
-    }
-    asked = diagram;
+    if (diagram == nullptr) return Diagram::Answer::kUnknown;
+    if (std::exchange(asked, diagram) == diagram) continue;
+    const Diagram::Answer answer = diagram->admits(trial_.data(), steps);
+    if (answer != Diagram::Answer::kYes) return answer;
   }
-  return true;
+  return Diagram::Answer::kYes;
 }
 
 bool Constraints::admits_tuple(std::span<const Literal> tuple) {
@@ -258,14 +280,16 @@ bool Constraints::complete_by_search(Literal* row, const Literal* preferred,
 }
 
 void Constraints::count_search() {
-  if (++searches_ != next_diagrams_) return;
+  const auto count = static_cast<std::uint64_t>(++searches_);
+  const bool is_power_of_four = std::has_single_bit(count) && std::countr_zero(count) % 2 == 0;
   std::int64_t budget = searches_ * kDiagramStepsPerSearch;
-  if (budget < kMaxDiagramSteps) next_diagrams_ *= 4;
+  if (!is_power_of_four || searches_ < kSearchesBeforeDiagrams || budget > kMaxDiagramSteps) return;
   const auto lacking =
       std::ranges::count_if(open_groups_, [](const OpenGroup& group) { return !group.diagram; });
   budget /= std::max<std::int64_t>(lacking, 1);
   for (OpenGroup& group : open_groups_) {
-    if (group.diagram || group.columns.size() > kMaxDiagramColumns) continue;
+    if (group.diagram || group.columns.empty() || group.columns.size() > kMaxDiagramColumns)
+      continue;
     if (poll_) poll_();
     group.diagram = Diagram::build(layout_, group.columns, group.rules, budget);
     if (!group.diagram) continue;

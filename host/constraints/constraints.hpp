@@ -68,6 +68,8 @@ class Constraints final : public kernels::SearchOracle {
     std::optional<Diagram> diagram{};
   };
 
+  bool masks_allow(const Literal* row, std::span<const Literal> added, bool open) const;
+  Diagram::Answer ask_diagrams(const Literal* row, std::span<const Literal> added, int steps);
   void count_search();
   bool complete_by_diagrams(Literal* row, const Literal* preferred, kernels::Random& random);
   bool complete_by_search(Literal* row, const Literal* preferred, kernels::Random& random);
@@ -84,7 +86,7 @@ class Constraints final : public kernels::SearchOracle {
   std::vector<bool> open_, dead_;
   std::vector<OpenGroup> open_groups_;
   std::vector<Diagram*> diagram_of_;  ///< for each column; null if its group has none
-  std::int64_t searches_ = 0, next_diagrams_;
+  std::int64_t searches_ = 0;
   std::vector<Tuple> forbidden_;
   std::vector<LiteralPair> implied_;
   MaskTables masks_;

@@ -10,8 +10,6 @@
 namespace tway {
 namespace {
 
-// About what propagation and a call to the solver cost. Those also learn from a refusal.
-constexpr int kSearchSteps = 4'000;
 // An entry of a hash map takes the room of this many edges.
 constexpr int kStepsPerEntry = 8;
 
@@ -54,7 +52,8 @@ std::vector<int> narrow_order(const Layout& layout, std::vector<int> left,
 class Diagram::Builder {
  public:
   Builder(const Layout& layout, const std::vector<int>& columns, std::int64_t budget)
-      : level_of_(layout.columns()),
+      : layout_(layout),
+        level_of_(layout.columns()),
         row_(layout.columns()),
         unique_(1024),
         results_(1024),
@@ -69,17 +68,28 @@ class Diagram::Builder {
   }
 
   std::optional<Diagram> build(std::span<const Rule* const> rules) {
+    const std::int64_t budget = budget_;
     std::vector<Node> parts;
+    parts.reserve(rules.size());
     for (const Rule* rule : rules) {
       parts.push_back(rule->condition != nullptr
                           ? node_for(*rule->condition)
                           : tabulate(rule->columns, [&] { return rule->accepts(row_); }));
     }
-    const Node root = combine_all(Operation::kAnd, std::move(parts));
+    Node root = combine_all(Operation::kAnd, std::move(parts));
     if (budget_ < 0) return std::nullopt;
     Diagram diagram;
     diagram.cells_.assign(cells_.begin(), cells_.begin() + 2 * kChildren);
-    diagram.root_ = copy_to(diagram.cells_, root);
+    budget_ = budget;
+    std::vector<Level> from_last = levels_;
+    std::ranges::sort(from_last, std::greater(), &Level::column);
+    for (const Level& last : from_last) {
+      diagram.prefixes_.push_back(
+          {.last_column = last.column, .root = copy_to(diagram.cells_, root)});
+      std::unordered_map<Node, Node> known;
+      root = without(level_of_[layout_.cell_of(last.first).column], root, known);
+      if (budget_ < 0) break;
+    }
     diagram.path_.resize(levels_.size());
     diagram.levels_ = std::move(levels_);
     return diagram;
@@ -176,6 +186,22 @@ class Diagram::Builder {
     Node whole = operation == Operation::kOr ? kFalse : kTrue;
     for (const Node part : parts) whole = combine(operation, whole, part);
     return whole;
+  }
+
+  /// What holds for some value at the level `gone`.
+  Node without(int gone, Node node, std::unordered_map<Node, Node>& known) {
+    const int at = level(node);
+    if (at > gone || budget_ < 0) return node;
+    if (const auto found = known.find(node); found != known.end()) return found->second;
+    Node any = kFalse;
+    for (int value = 0; value < levels_[at].size; ++value) {
+      if (at == gone) {
+        any = combine(Operation::kOr, any, child_of(node, at, value));
+      } else {
+        stack_.push_back(without(gone, child_of(node, at, value), known));
+      }
+    }
+    return known[node] = at == gone ? any : make(at);
   }
 
   /// Asks `accepts` about `row_` with every setting of the columns.
@@ -280,6 +306,7 @@ class Diagram::Builder {
     return copy;
   }
 
+  const Layout& layout_;
   std::vector<Level> levels_;
   std::vector<int> level_of_;  ///< by the model's column
   std::vector<Value> row_;
@@ -307,7 +334,9 @@ bool Diagram::reaches_true(Node node, const Literal* row) {
       --steps_left_;
       continue;
     }
-    if (fields[kVisit] == visit_ || (steps_left_ -= level.size) < 0) return false;
+    if (fields[kVisit] == visit_) return false;
+    steps_left_ -= level.size;
+    if (steps_left_ < 0) return false;
     fields[kVisit] = visit_;
     Node refused = kFalse;
     Value value = RecordsPath ? path_[fields[kLevel]] : 0;
@@ -325,7 +354,7 @@ bool Diagram::reaches_true(Node node, const Literal* row) {
   return node == kTrue;
 }
 
-Diagram::Answer Diagram::search(const Literal* row, bool records_path) {
+Diagram::Answer Diagram::search(const Literal* row, int steps, bool records_path) {
   if (visit_ == std::numeric_limits<int>::max()) {
     for (std::size_t node = kTrue + kChildren; node < cells_.size();
          node += kChildren + levels_[cells_[node + kLevel]].size) {
@@ -334,13 +363,18 @@ Diagram::Answer Diagram::search(const Literal* row, bool records_path) {
     visit_ = 0;
   }
   ++visit_;
-  steps_left_ = kSearchSteps;
-  if (records_path ? reaches_true<true>(root_, row) : reaches_true<false>(root_, row))
+  steps_left_ = steps;
+  std::size_t prefix = 0;
+  while (!records_path && prefix + 1 < prefixes_.size() &&
+         row[prefixes_[prefix].last_column] == kFree)
+    ++prefix;
+  const Node root = prefixes_[prefix].root;
+  if (records_path ? reaches_true<true>(root, row) : reaches_true<false>(root, row))
     return Answer::kYes;
   return steps_left_ < 0 ? Answer::kUnknown : Answer::kNo;
 }
 
-Diagram::Answer Diagram::admits(const Literal* row) { return search(row, false); }
+Diagram::Answer Diagram::admits(const Literal* row, int steps) { return search(row, steps, false); }
 
 Diagram::Answer Diagram::complete(Literal* row, const Literal* preferred, kernels::Random& random) {
   for (std::size_t at = 0; at < levels_.size(); ++at) {
@@ -349,7 +383,7 @@ Diagram::Answer Diagram::complete(Literal* row, const Literal* preferred, kernel
     path_[at] =
         preferred != nullptr ? preferred[level.column] - level.first : random.below(level.size);
   }
-  const Answer answer = search(row, true);
+  const Answer answer = search(row, kLongSearch, true);
   for (std::size_t at = 0; answer == Answer::kYes && at < levels_.size(); ++at) {
     Literal& cell = row[levels_[at].column];
     if (cell == kFree) cell = levels_[at].first + path_[at];

@@ -17,13 +17,16 @@ class Diagram {
  public:
   enum class Answer : std::uint8_t { kNo, kYes, kUnknown };
 
+  /// About what propagation and a call to the solver cost. Those also learn from a refusal.
+  static constexpr int kLongSearch = 4'000;
+
   /// `columns` are all that the rules mention. Nothing if it takes more than `budget` steps, each
   /// of which keeps about eight bytes until the end.
   static std::optional<Diagram> build(const Layout& layout, std::vector<int> columns,
                                       std::span<const Rule* const> rules, std::int64_t budget);
 
-  /// Whether the group's free cells can be filled. It gives up rather than search long.
-  Answer admits(const Literal* row);
+  /// Whether the group's free cells can be filled. It gives up after about `steps` edges.
+  Answer admits(const Literal* row, int steps = kLongSearch);
   /// The same, and if so it fills them, from `preferred` (which may be null) where it can.
   Answer complete(Literal* row, const Literal* preferred, kernels::Random& random);
 
@@ -39,13 +42,20 @@ class Diagram {
   static constexpr int kLevel = 0, kVisit = 1, kChildren = 2;
   static constexpr Node kFalse = 0, kTrue = kChildren;
 
-  Answer search(const Literal* row, bool records_path);
+  struct Prefix {
+    int last_column = 0;
+    Node root = kFalse;
+  };
+
+  Answer search(const Literal* row, int steps, bool records_path);
   template <bool RecordsPath>
   bool reaches_true(Node node, const Literal* row);
 
   std::vector<Level> levels_;
   std::vector<int> cells_;
-  Node root_ = kTrue;
+  /// The whole group first, then without its last column, and so on. A growing row has nothing in
+  /// its later columns, and a search that has to try their values is many times slower.
+  std::vector<Prefix> prefixes_;
   int visit_ = 0;  ///< marks the nodes from which the search at hand has failed
   int steps_left_ = 0;
   std::vector<Value> path_;  ///< for each level, the value to try first and then the one taken

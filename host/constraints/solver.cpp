@@ -196,6 +196,7 @@ class Solver::Encoding : CaDiCaL::Terminator {
       if (on != true_ && std::ranges::find(switches, on) == switches.end()) continue;
       const Predicate& predicate = *rule->predicate;
       std::vector<Value> arguments;
+      arguments.reserve(predicate.columns.size());
       for (const Column column : predicate.columns) {
         arguments.push_back(layout_.cell_of(value_in(layout_.position_of(column))).value);
       }

@@ -5,7 +5,9 @@
 #include <array>
 #include <catch2/catch_test_macros.hpp>
 #include <functional>
+#include <ranges>
 
+#include "constraints/constraints.hpp"
 #include "constraints/diagram.hpp"
 #include "constraints/solver.hpp"
 #include "tests/support/brute_force.hpp"
@@ -231,6 +233,7 @@ TEST_CASE("the solver and the diagram know which partial rows can be completed")
     kernels::Random choices(seed);
     for (int trial = 0; trial < 12; ++trial) {
       std::vector<Value> values;
+      values.reserve(model.parameters.size());
       for (const Parameter& parameter : model.parameters) {
         values.push_back(random.below(12) < trial ? random.below(std::ssize(parameter.values))
                                                   : kUnset);
@@ -249,14 +252,46 @@ TEST_CASE("the solver and the diagram know which partial rows can be completed")
   }
 }
 
+TEST_CASE("open groups answer alike before and after they get their diagrams") {
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    const Model model = random_model(seed);
+    INFO("seed " << seed << '\n' << to_text(model));
+    const Array valid = valid_rows(model);
+    if (valid.empty()) continue;
+    const Layout layout(model);
+    Constraints constraints(model, layout, {}, 0);
+    Random random(seed);
+    kernels::Random choices(seed);
+    for (int trial = 0; trial < 400; ++trial) {
+      const Row whole = valid[random.below(std::ssize(valid))];
+      std::vector<Value> values(whole.begin(), whole.end());
+      for (Value& value : values) value = random.one_in(2) ? kUnset : value;
+      const Column column = random.below(std::ssize(values));
+      values[column] = kUnset;
+      std::vector<Literal> row = layout.to_literals(values);
+      values[column] = random.below(model.value_count(column));
+      const Literal added = layout.literal_of({.column = column, .value = values[column]});
+      const bool possible = can_extend(valid, values);
+      REQUIRE(constraints.admits(row.data(), {&added, 1}) == possible);
+      if (!possible) continue;
+      row[column] = added;
+      REQUIRE(constraints.complete(row.data(), nullptr, choices));
+      std::vector<Value> filled = values;
+      layout.to_values(row.data(), filled);
+      REQUIRE(extends(filled, values));
+      REQUIRE_FALSE(broken_constraint(model, filled));
+    }
+  }
+}
+
 TEST_CASE("redundant constraints can all go, and no other can") {
   for (std::uint64_t seed = 0; seed < 80; ++seed) {
     Model model = random_model(seed);
     INFO("seed " << seed << '\n' << to_text(model));
     const Array valid = valid_rows(model);
     const auto redundant = redundant_constraints(model).value();
-    for (auto each = redundant.rbegin(); each != redundant.rend(); ++each) {
-      model.constraints.erase(model.constraints.begin() + static_cast<std::ptrdiff_t>(each->index));
+    for (const RedundantConstraint& each : std::views::reverse(redundant)) {
+      model.constraints.erase(model.constraints.begin() + static_cast<std::ptrdiff_t>(each.index));
     }
     REQUIRE(valid_rows(model) == valid);
     for (Constraint& constraint : model.constraints) {
