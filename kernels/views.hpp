@@ -170,14 +170,12 @@ struct Masks {
 
   /// Whether `tuple[last]` makes no forbidden tuple of three or more with the literals before it.
   [[nodiscard]] TWAY_SHARED bool allows_last(const Literal* tuple, int last) const {
-    return last < 2 || !spans[tuple[last]].in_long_tuple ||
-           allows(
-               tuple[last],
-               [&](Literal other) {
-                 bool held = false;
-                 for (int i = 0; i < last; ++i) held |= tuple[i] == other;
-                 return held;
-               });
+    if (last < 2 || !spans[tuple[last]].in_long_tuple) return true;
+    return allows(tuple[last], [&](Literal other) {
+      bool held = false;
+      for (int i = 0; i < last; ++i) held |= tuple[i] == other;
+      return held;
+    });
   }
 
   /// The first allowed value of a column, going round from a random one; `kFree` if there is none.

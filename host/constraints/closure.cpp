@@ -98,7 +98,8 @@ std::vector<Closure::Signed> Closure::extend(const std::vector<Signed>& rests, L
   for (const Signed& rest : rests) {
     const std::size_t before = candidates.size();
     for (const Entry& entry : holding_[literal]) {
-      if ((budget_ -= kStepsPerTuple) < 0) return {};
+      budget_ -= kStepsPerTuple;
+      if (budget_ < 0) return {};
       if (!unite(layout_, rest.tuple, tuples_[entry.index].tuple, both,
                  layout_.column_of(literal))) {
         continue;
@@ -113,7 +114,8 @@ std::vector<Closure::Signed> Closure::extend(const std::vector<Signed>& rests, L
   std::ranges::stable_sort(candidates, {}, [](const Signed& each) { return each.tuple.size(); });
   std::vector<Signed> least;
   for (Signed& candidate : candidates) {
-    if ((budget_ -= std::ssize(least)) < 0) return {};
+    budget_ -= std::ssize(least);
+    if (budget_ < 0) return {};
     const auto is_within = [&](const Signed& kept) { return kept.within(candidate); };
     if (std::ranges::none_of(least, is_within) && !implied(candidate)) {
       least.push_back(std::move(candidate));

@@ -20,7 +20,7 @@ constexpr std::size_t kMostGaps = 300'000, kMostUnconfirmedGaps = 30'000;
 // About a fiftieth of a second between looks at the clock; a GPU does more in that time.
 constexpr kernels::Cost kSliceWork = 20'000'000, kGpuSliceWork = 100'000'000;
 
-const Model& validated(const Model& model, const Options& options) {
+const Model* validated(const Model& model, const Options& options) {
   validate(model);
   if (options.effort && (*options.effort < 0 || *options.effort > kMaxEffort)) {
     throw Error(Error::Kind::kBadInput,
@@ -35,7 +35,7 @@ const Model& validated(const Model& model, const Options& options) {
                 fmt::format("a limit of {} rows is below the {} that must be there",
                             *options.max_rows, needed));
   }
-  return model;
+  return &model;
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ Job::Job(const Model& model, const Options& options, const Overrides& overrides)
       overrides_(overrides),
       monitor_(options),
       problem_(
-          validated(model, options), [this] { monitor_.poll(); }, overrides.closure_budget),
+          *validated(model, options), [this] { monitor_.poll(); }, overrides.closure_budget),
       census_(problem_),
       budget_(budget_for(options, census_)),
       grid_(problem_.layout),

@@ -74,7 +74,7 @@ void Placer::index_column(int column) {
     words_ = rows_.size() * 2 / kWordBits + 1;
     for (const int stale : indexed_) planes_[stale].clear();
     indexed_.clear();
-    for (auto* rows : {&fits_, &holds_, &nearly_holds_}) rows->resize(words_);
+    fits_.resize(words_);
   }
   if (!planes_[column].empty()) return;
   planes_[column].resize((layout_.size(column) + 1) * words_);
@@ -88,38 +88,44 @@ void Placer::index_cell(std::size_t slot, int column) {
       bit_of(static_cast<int>(slot));
 }
 
-void Placer::place_one(std::span<const Literal> tuple) {
+/// Fills `fitting_` with the rows that have each literal or a free cell. False if one has them all.
+bool Placer::find_fits(std::span<const Literal> tuple) {
+  fitting_.clear();
+  if (rows_.empty()) return true;
+  for (const Literal literal : tuple) index_column(layout_.column_of(literal));
   const std::size_t end = (rows_.size() + kWordBits - 1) / kWordBits;
   const std::size_t begin = end - std::min(end, kWindowWords);
-  for (const Literal literal : tuple) {
-    if (!rows_.empty()) index_column(layout_.column_of(literal));
-  }
   Word* __restrict fits = fits_.data();
-  Word* __restrict holds = holds_.data();
-  Word* __restrict nearly_holds = nearly_holds_.data();
-  for (std::size_t word = begin; word < end; ++word)
-    fits[word] = holds[word] = nearly_holds[word] = ~Word{0};
-  for (const Literal literal : rows_.empty() ? tuple.first(0) : tuple) {
+  std::fill(fits + begin, fits + end, ~Word{0});
+  // Every indexed row can take the anchor.
+  for (const Literal literal : tuple.subspan(tuple.size() > 1 ? 1 : 0)) {
     const Word* __restrict same = plane(literal);
     const Word* __restrict free = free_plane(layout_.column_of(literal));
-    for (std::size_t word = begin; word < end; ++word) {
-      fits[word] &= same[word] | free[word];
-      nearly_holds[word] = (nearly_holds[word] & same[word]) | holds[word];
-      holds[word] &= same[word];
-    }
+    for (std::size_t word = begin; word < end; ++word) fits[word] &= same[word] | free[word];
   }
-  Word held = 0;
-  for (std::size_t word = begin; word < end; ++word) held |= holds[word];
-  if (held != 0) return;
+  for (std::size_t word = begin; word < end; ++word) {
+    if (fits[word] == 0) continue;
+    Word holds = fits[word];
+    Word nearly_holds = holds;
+    for (const Literal literal : tuple) {
+      const Word same = plane(literal)[word];
+      nearly_holds = (nearly_holds & same) | holds;
+      holds &= same;
+    }
+    if (holds != 0) return false;
+    fitting_.push_back({.word = word, .rows = {nearly_holds, fits[word] & ~nearly_holds}});
+  }
+  return true;
+}
 
-  // Rows that give up only one free cell come first.
-  for (const Word flip : {Word{0}, ~Word{0}}) {
-    for (std::size_t word = begin; word < end; ++word) {
-      for (Word rows = fits[word] & (nearly_holds[word] ^ flip); rows != 0; rows &= rows - 1) {
-        const std::size_t slot = word * kWordBits + kernels::lowest_bit(rows);
-        if (!build_.problem.constraints.admits(build_.grid.row(rows_[slot]), tuple,
-                                               Refusal::kLikely))
-          continue;
+void Placer::place_one(std::span<const Literal> tuple) {
+  if (!find_fits(tuple)) return;
+  for (const int choice : {0, 1}) {
+    for (const Fit& fit : fitting_) {
+      for (Word rows = fit.rows[choice]; rows != 0; rows &= rows - 1) {
+        const std::size_t slot = fit.word * kWordBits + kernels::lowest_bit(rows);
+        const Literal* row = build_.grid.row(rows_[slot]);
+        if (!build_.problem.constraints.admits(row, tuple, Refusal::kLikely)) continue;
         write(slot, tuple);
         return;
       }

@@ -2,6 +2,7 @@
 // free cells, or into new rows.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -18,6 +19,13 @@ class Placer {
   void place(std::span<Literal> tuples);
 
  private:
+  struct Fit {
+    std::size_t word;
+    /// First those that would give up only one free cell, then the others.
+    std::array<kernels::Word, 2> rows;
+  };
+
+  bool find_fits(std::span<const Literal> tuple);
   void gather_rows(Literal anchor, std::size_t tuples);
   void index_column(int column);
   void index_cell(std::size_t slot, int column);
@@ -40,7 +48,8 @@ class Placer {
   std::size_t words_ = 0;
   std::vector<std::vector<kernels::Word>> planes_;
   std::vector<int> indexed_;
-  std::vector<kernels::Word> fits_, holds_, nearly_holds_;
+  std::vector<kernels::Word> fits_;
+  std::vector<Fit> fitting_;
 };
 
 }  // namespace tway

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "engine/placer.hpp"
 #include "engine/tuple_index.hpp"
@@ -39,7 +40,7 @@ class TermTable {
     if (problem.tables.terms[use.term].overlaps) strike_repeats(problem, use.term, column);
   }
 
-  /// Forbidden tuples are never covered, so they stay in this count.
+  /// Forbidden tuples are never covered, so they count until they are struck.
   [[nodiscard]] std::size_t left() const { return left_; }
 
   void look_at(const Literal* row) { ranks_ = index_.ranks(row); }
@@ -65,20 +66,43 @@ class TermTable {
     left_ -= covered;
   }
 
-  /// Appends the valid tuples that still lack `value`, as a list would have them.
-  void list(Problem& problem, int value, Literal anchor, std::vector<Literal>& tuples) const {
-    std::vector<Literal> tuple(problem.tables.width, problem.layout.literals());
-    tuple[0] = anchor;
-    for (std::size_t rank = 0; rank < index_.size() && left_ != 0; ++rank) {
-      if ((missing_[rank * bytes_ + value / 8] >> value % 8 & 1) == 0) continue;
-      index_.unrank(static_cast<Rank>(rank), tuple.data() + 1);
-      if (!problem.constraints.admits_tuple(std::span(tuple).first(index_.strength() + 1)))
-        continue;
-      tuples.insert(tuples.end(), tuple.begin(), tuple.end());
+  /// Takes the forbidden tuples out of those left. Often the earlier literals alone are to blame.
+  void strike_forbidden(Problem& problem, int column, Monitor& monitor) {
+    const int values = problem.layout.size(column);
+    std::vector<Literal> tuple(index_.strength() + 1);
+    for (Rank rank = 0; rank < index_.size() && left_ != 0; ++rank) {
+      if (rank % 65536 == 0) monitor.poll();
+      const std::span entry = std::span(missing_).subspan(rank * bytes_, bytes_);
+      int lacking = 0;
+      for (const std::uint8_t byte : entry) lacking += std::popcount(byte);
+      if (lacking == 0) continue;
+      index_.unrank(rank, tuple.data() + 1);
+      const bool possible =
+          lacking == 1 || problem.constraints.admits_tuple(std::span(tuple).subspan(1));
+      for (int value = 0; value < values; ++value) {
+        tuple[0] = problem.layout.first(column) + value;
+        if (!lacks(rank, value) || (possible && problem.constraints.admits_tuple(tuple))) continue;
+        entry[value / 8] &= ~(1 << value % 8);
+        --left_;
+      }
+    }
+  }
+
+  /// Appends the tuples that still lack `value`, as a list would have them.
+  void list(const Problem& problem, int value, Literal anchor, std::vector<Literal>& tuples) const {
+    for (Rank rank = 0; rank < index_.size() && left_ != 0; ++rank) {
+      if (!lacks(rank, value)) continue;
+      tuples.push_back(anchor);
+      tuples.resize(tuples.size() + problem.tables.width - 1, problem.layout.literals());
+      index_.unrank(rank, tuples.data() + tuples.size() - (problem.tables.width - 1));
     }
   }
 
  private:
+  [[nodiscard]] bool lacks(Rank rank, int value) const {
+    return (missing_[rank * bytes_ + value / 8] >> value % 8 & 1) != 0;
+  }
+
   void strike_repeats(const Problem& problem, int term, int column) {
     const kernels::Goal goal = problem.goal();
     std::vector<Literal> tuple(goal.width);
@@ -171,6 +195,9 @@ void add_column_by_table(Build& build, int column) {
     return;
   }
 
+  if (!problem.constraints.forbidden().empty() || !problem.constraints.closed()) {
+    for (TermTable& table : tables) table.strike_forbidden(problem, column, build.monitor);
+  }
   Placer placer(build, column);
   std::vector<Literal> tuples;
   for (int value = 0; value < problem.layout.size(column); ++value) {

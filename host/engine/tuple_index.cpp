@@ -1,6 +1,7 @@
 #include "engine/tuple_index.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace tway {
 namespace {
@@ -95,17 +96,17 @@ void TupleIndex::extend(int depth, std::uint64_t weight) {
 }
 
 void TupleIndex::unrank(Rank rank, Literal* tuple) const {
-  for (auto factor = factors_.rbegin(); factor != factors_.rend(); ++factor) {
-    std::uint64_t within = rank / static_cast<Rank>(factor->stride);
-    rank %= static_cast<Rank>(factor->stride);
-    for (int pick = factor->picks - 1; pick >= 0; --pick) {
+  for (const Factor& factor : std::views::reverse(factors_)) {
+    std::uint64_t within = rank / static_cast<Rank>(factor.stride);
+    rank %= static_cast<Rank>(factor.stride);
+    for (int pick = factor.picks - 1; pick >= 0; --pick) {
       // The last weight that is not too large, found without a branch to mispredict.
-      const std::uint64_t* weights = factor->weights[pick].data();
+      const std::uint64_t* weights = factor.weights[pick].data();
       std::size_t at = 0;
-      for (std::size_t count = factor->literals.size(); count > 1; count -= count / 2) {
+      for (std::size_t count = factor.literals.size(); count > 1; count -= count / 2) {
         at += weights[at + count / 2] <= within ? count / 2 : 0;
       }
-      tuple[factor->first_depth + pick] = factor->literals[at];
+      tuple[factor.first_depth + pick] = factor.literals[at];
       within -= weights[at];
     }
   }
