@@ -82,10 +82,11 @@ void Placer::index_column(int column) {
   for (std::size_t slot = 0; slot < rows_.size(); ++slot) index_cell(slot, column);
 }
 
-void Placer::index_cell(std::size_t slot, int column) {
+inline void Placer::index_cell(std::size_t slot, int column) {
   const Literal cell = build_.grid.row(rows_[slot])[column];
-  (cell == kFree ? free_plane(column) : plane(cell))[slot / kWordBits] |=
-      bit_of(static_cast<int>(slot));
+  // `kFree` is below every literal, so it lands on plane 0 with no branch to mispredict.
+  const int index = std::max(cell - layout_.first(column) + 1, 0);
+  free_plane(column)[index * words_ + slot / kWordBits] |= bit_of(static_cast<int>(slot));
 }
 
 /// Fills `fitting_` with the rows that have each literal or a free cell. False if one has them all.

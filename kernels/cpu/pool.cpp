@@ -17,6 +17,8 @@ namespace {
 
 // Handing work to another core and reading its results takes a few microseconds.
 constexpr Cost kCostPerWorker = 6'000;
+// Starting and ending TBB's threads takes about a millisecond, which a small job never wins back.
+constexpr Cost kCostBeforeThreads = 2'000'000;
 constexpr std::chrono::microseconds kLinger(200);
 
 }  // namespace
@@ -101,9 +103,10 @@ int Pool::workers_for(Cost cost) const {
   return static_cast<int>(std::clamp<Cost>(cost / kCostPerWorker, 1, threads_));
 }
 
-void Pool::run(int workers, const std::function<void(int)>& work) {
-  if (workers == 1) {
-    work(0);
+void Pool::run(int workers, Cost cost, const std::function<void(int)>& work) {
+  cost_so_far_ = std::min(cost_so_far_ + cost, kCostBeforeThreads);
+  if (cost_so_far_ < kCostBeforeThreads) {
+    for (int worker = 0; worker < workers; ++worker) work(worker);
     return;
   }
   if (!helpers_) helpers_ = std::make_unique<Helpers>(threads_);

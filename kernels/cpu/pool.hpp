@@ -23,8 +23,8 @@ class Pool {
 
   [[nodiscard]] int workers_for(Cost cost) const;
 
-  /// Calls `work(0)` on this thread and `work(1)` … `work(workers - 1)` on others.
-  void run(int workers, const std::function<void(int)>& work);
+  /// Calls `work(0)` on this thread and `work(1)` … `work(workers - 1)` on any.
+  void run(int workers, Cost cost, const std::function<void(int)>& work);
 
   void poll() const {
     if (poll_) poll_();
@@ -33,6 +33,7 @@ class Pool {
  private:
   class Helpers;
   int threads_;
+  Cost cost_so_far_ = 0;
   const std::function<void()>& poll_;
   std::unique_ptr<Helpers> helpers_;
 };

@@ -51,7 +51,7 @@ class CpuTeam : public CpuSums {
   template <class F>
   void spread(Count count, Cost cost, const F& f) {
     const int workers = workers_for(count, cost);
-    share(workers, [&](int worker) {
+    share(workers, cost, [&](int worker) {
       for (Count task = worker; task < count; task += workers) f(task);
     });
   }
@@ -59,7 +59,7 @@ class CpuTeam : public CpuSums {
   template <class F>
   void workers(int tasks, Cost cost, int max_workers, const F& f) {
     TaskQueue queue(pool_, tasks, cost);
-    share(workers_for(least(tasks, max_workers), cost), [&](int index) {
+    share(workers_for(least(tasks, max_workers), cost), cost, [&](int index) {
       CpuWorker worker(index, queue);
       f(worker);
     });
@@ -71,11 +71,11 @@ class CpuTeam : public CpuSums {
   }
 
   template <class F>
-  void share(int count, const F& f) {
+  void share(int count, Cost cost, const F& f) {
     if (count == 1) {
       f(0);
     } else {
-      pool_.run(count, std::cref(f));
+      pool_.run(count, cost, std::cref(f));
     }
   }
 
