@@ -21,6 +21,12 @@ constexpr Cost kCostPerWorker = 6'000;
 constexpr Cost kCostBeforeThreads = 2'000'000;
 constexpr std::chrono::microseconds kLinger(200);
 
+int usable_threads(int wanted) {
+  if (wanted == 1) return 1;
+  const int cores = tbb::this_task_arena::max_concurrency();
+  return wanted == 0 ? cores : std::min(wanted, cores);
+}
+
 }  // namespace
 
 /// Runs often come microseconds apart, which is about what TBB takes to start a task. So a helper
@@ -91,11 +97,8 @@ class Pool::Helpers {
   std::exception_ptr failure_;
 };
 
-Pool::Pool(int threads, const std::function<void()>& poll) : threads_(threads), poll_(poll) {
-  if (threads == 1) return;
-  const int cores = tbb::this_task_arena::max_concurrency();
-  threads_ = threads == 0 ? cores : std::min(threads, cores);
-}
+Pool::Pool(int threads, const std::function<void()>& poll)
+    : threads_(usable_threads(threads)), counters_(threads_), poll_(poll) {}
 
 Pool::~Pool() = default;
 

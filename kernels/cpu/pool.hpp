@@ -4,6 +4,7 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,16 @@ class Pool {
   /// Calls `work(0)` on this thread and `work(1)` … `work(workers - 1)` on any.
   void run(int workers, Cost cost, const std::function<void(int)>& work);
 
+  struct alignas(128) Counter {
+    std::atomic<int> taken;
+  };
+  /// One for each worker, set to 0.
+  std::span<Counter> counters(int workers) {
+    const std::span<Counter> used = std::span(counters_).first(workers);
+    for (Counter& counter : used) counter.taken.store(0, std::memory_order_relaxed);
+    return used;
+  }
+
   void poll() const {
     if (poll_) poll_();
   }
@@ -33,40 +44,58 @@ class Pool {
  private:
   class Helpers;
   int threads_;
+  std::vector<Counter> counters_;
   Cost cost_so_far_ = 0;
   const std::function<void()>& poll_;
   std::unique_ptr<Helpers> helpers_;
 };
 
-/// Hands out task numbers to the workers of one run. Worker 0 also polls, about every millisecond.
-class alignas(64) TaskQueue {
+/// Hands out task numbers to the workers of one run. Each has every nth task, and then helps the
+/// others: one shared counter would cross between cores for every task, at up to 400 ns a time.
+/// Worker 0 also polls, about every millisecond.
+class TaskQueue {
  public:
-  TaskQueue(const Pool& pool, int tasks, Cost cost)
-      : pool_(pool), tasks_(tasks), poll_every_(tasks * Cost{1'000'000} / (cost + 1) + 1) {}
+  TaskQueue(Pool& pool, int tasks, int workers, Cost cost)
+      : pool_(pool),
+        counters_(pool.counters(workers)),
+        tasks_(tasks),
+        poll_every_(tasks * Cost{1'000'000} / (cost + 1) + 1) {}
 
-  bool next(int worker, int& task) {
-    task = next_.fetch_add(1, std::memory_order_relaxed);
-    if (task >= tasks_) return false;
-    if (worker == 0 && static_cast<Cost>(task - polled_at_) >= poll_every_) poll(task);
-    return true;
+  /// What one worker knows of the queue.
+  struct Place {
+    int worker;
+    int owners_done = 0;
+    Cost unpolled = 0;
+  };
+
+  bool next(Place& place, int& task) const {
+    const auto workers = static_cast<int>(counters_.size());
+    for (; place.owners_done < workers; ++place.owners_done) {
+      const int owner = (place.worker + place.owners_done) % workers;
+      task = owner + workers * counters_[owner].taken.fetch_add(1, std::memory_order_relaxed);
+      if (task >= tasks_) continue;
+      if (place.worker == 0 && place.unpolled++ == poll_every_) poll(place);
+      return true;
+    }
+    return false;
   }
 
  private:
-  void poll(int task) {
-    polled_at_ = task;
+  void poll(Place& place) const {
+    place.unpolled = 0;
     try {
       pool_.poll();
     } catch (...) {
-      next_ = tasks_;
+      for (Pool::Counter& counter : counters_)
+        counter.taken = tasks_ / static_cast<int>(counters_.size()) + 1;
       throw;
     }
   }
 
   const Pool& pool_;
+  std::span<Pool::Counter> counters_;
   int tasks_;
   Cost poll_every_;
-  int polled_at_ = 0;
-  std::atomic<int> next_ = 0;
 };
 
 struct CpuKernels {

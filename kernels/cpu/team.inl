@@ -3,10 +3,10 @@
 
 class CpuWorker : public CpuLanes {
  public:
-  CpuWorker(int index, TaskQueue& queue) : index_(index), queue_(queue) {}
+  CpuWorker(int index, const TaskQueue& queue) : place_{.worker = index}, queue_(queue) {}
 
-  [[nodiscard]] int index() const { return index_; }
-  [[nodiscard]] int shard() const { return index_; }
+  [[nodiscard]] int index() const { return place_.worker; }
+  [[nodiscard]] int shard() const { return place_.worker; }
   static void sync() {}
   static int sum_before(int count, int& total) {
     total = count;
@@ -14,11 +14,11 @@ class CpuWorker : public CpuLanes {
   }
   static Word* fast_words(int /*count*/) { return nullptr; }
 
-  bool next(int& task) { return queue_.next(index_, task); }
+  bool next(int& task) { return queue_.next(place_, task); }
 
  private:
-  int index_;
-  TaskQueue& queue_;
+  TaskQueue::Place place_;
+  TaskQueue queue_;
 };
 
 class CpuTeam : public CpuSums {
@@ -58,8 +58,9 @@ class CpuTeam : public CpuSums {
 
   template <class F>
   void workers(int tasks, Cost cost, int max_workers, const F& f) {
-    TaskQueue queue(pool_, tasks, cost);
-    share(workers_for(least(tasks, max_workers), cost), cost, [&](int index) {
+    const int count = workers_for(least(tasks, max_workers), cost);
+    const TaskQueue queue(pool_, tasks, count, cost);
+    share(count, cost, [&](int index) {
       CpuWorker worker(index, queue);
       f(worker);
     });
