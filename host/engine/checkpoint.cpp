@@ -151,6 +151,8 @@ Checkpoint decode(std::string_view bytes, const Model& model, const Options& opt
   validate(model, checkpoint.rows);
   std::vector<Word> key;
   reader.list(key);
+  // Going on would cut the saved rows short, and the next save would lose them.
+  if (key.empty() || key.back() != engine_key(options).back()) refuse("has another limit on rows");
   if (key == engine_key(options)) transfer(reader, checkpoint.engine);
   return checkpoint;
 }

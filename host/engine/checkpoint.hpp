@@ -50,8 +50,8 @@ struct Checkpoint {
 
 std::string encode(const Checkpoint& checkpoint, const Model& model, const Options& options);
 
-/// Throws `Error` if the bytes are damaged or of another model. Leaves the engine's state out if
-/// another revision of the engine, seed or row limit made it.
+/// Throws `Error` if the bytes are damaged, or of another model or row limit. Leaves the engine's
+/// state out if another seed or revision of the engine made it.
 Checkpoint decode(std::string_view bytes, const Model& model, const Options& options);
 
 /// The same for models with the same columns, rules, goal and required rows, in every release.

@@ -11,8 +11,8 @@
 namespace tway {
 namespace {
 
-// More than a day's scanning on the fastest device.
-constexpr double kMostTuples = 1e17;
+// About a day of scanning on one core, and the most that the verifier takes.
+constexpr double kMostTuples = 1e15;
 // With too few rows most tuples are missing, and each of those costs hundreds of times as much.
 constexpr double kMostTuplesOnABudget = 1e12;
 // With more gaps than this a step is too slow to help. The oracle must also confirm each one.
@@ -100,6 +100,7 @@ bool Job::builds_by_rows() const {
 void Job::use_executor(kernels::Executor& executor) {
   if (!workspace_ || &workspace_->executor() != &executor) {
     workspace_ = std::make_unique<Workspace>(problem_, executor);
+    if (options_.memory) workspace_->most_space_bytes = static_cast<double>(*options_.memory) / 4;
   }
   if (!executor.on_host()) outcome_.stats.device = Device::kCuda;
 }

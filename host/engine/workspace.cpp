@@ -3,13 +3,6 @@
 #include <algorithm>
 
 namespace tway {
-namespace {
-
-// A GPU has thousands of workers. Past this, fewer of them run.
-constexpr double kMaxSpaceBytes = 4e9;
-
-}  // namespace
-
 Workspace::Workspace(const Problem& problem, kernels::Executor& executor)
     : problem_(problem), executor_(executor), goal_(problem.goal()) {
   const GoalTables& tables = problem.tables;
@@ -60,7 +53,7 @@ double Workspace::space_bytes(int rows, bool all_values, int workers) const {
 }
 
 kernels::ScanSpace Workspace::space(int rows, bool all_values, int workers) {
-  const double affordable = std::max(1.0, kMaxSpaceBytes / space_bytes(rows, all_values, 1));
+  const double affordable = std::max(1.0, most_space_bytes / space_bytes(rows, all_values, 1));
   kernels::ScanSpace space =
       shape(rows, all_values, static_cast<int>(std::min<double>(workers, affordable)));
   space.words = words_.reserve(space.workers * space.words_each() + kernels::kMaxLanes);

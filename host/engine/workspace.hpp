@@ -30,6 +30,9 @@ class Workspace {
   kernels::Scan scan(kernels::Planes planes, int rows, std::span<const kernels::ScanJob> jobs,
                      double cost, int max_workers = 1 << 20);
 
+  /// A GPU has thousands of workers. Where their working memory would pass this, fewer run.
+  double most_space_bytes = 1e9;
+
  private:
   [[nodiscard]] kernels::ScanSpace shape(int rows, bool all_values, int workers) const;
 

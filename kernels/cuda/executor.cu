@@ -9,7 +9,7 @@ namespace {
 
 // Less work than this for each warp does not pay for a barrier over more blocks.
 constexpr Cost kCostPerWarp = 1'000;
-constexpr int kMostBlocksPerProcessor = 4;
+constexpr int kMostBlocksPerProcessor = 2;
 constexpr int kAllBlocks = 1 << 20;
 
 int attribute(cudaDeviceAttr name) {

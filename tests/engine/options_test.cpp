@@ -130,6 +130,8 @@ TEST_CASE("a checkpoint of another model, or a damaged one, is refused") {
                     ContainsSubstring("not one of tway's"));
   CHECK_THROWS_WITH(generate(model, {.resume = std::string_view(bytes).substr(0, 100)}),
                     ContainsSubstring("damaged"));
+  CHECK_THROWS_WITH(generate(model, {.max_rows = 5, .resume = bytes}),
+                    ContainsSubstring("another limit"));
   Model stronger = model;
   stronger.strength = 3;
   CHECK_THROWS_WITH(generate(stronger, {.resume = bytes}), ContainsSubstring("another model"));
