@@ -105,14 +105,16 @@ struct Score {
 inline constexpr int kChunkTuples = 1024;
 
 /// A stretch of a list whose tuples share their anchor.
-struct Chunk {
+struct alignas(64) Chunk {
   Count begin;
   int count;  ///< falls as tuples are covered
   int value;
+  int group;  ///< below `Widen::groups`
 };
 
-/// What the score kernel keeps for one value of a new column.
-struct ValueScore {
+/// What the score kernel keeps for one value of a new column, and one group of its chunks. Each
+/// CPU worker has a group, so that no two write to the same cache line.
+struct alignas(64) ValueScore {
   Count first_word;  ///< of its part of `Widen::held`
   Count words;
   Count left;  ///< tuples still listed
@@ -135,7 +137,8 @@ struct Widen {
   Word* held;             ///< for each row of a word, one bit for each tuple that it could cover
   Word* open;             ///< which of those bits are still to be covered
   Count held_stride;
-  ValueScore* values;
+  ValueScore* values;  ///< [value][group]
+  int groups;
   Count* gains;
   int* choices;  ///< out, for each row: its new value, or -1
 };

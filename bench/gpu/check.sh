@@ -23,9 +23,10 @@ fi
 echo "=== the same results as the CPU"
 "$here/kernels_test" '*a GPU*'
 
+tar -xzf "$here/sanitizer.tar.gz" -C "$scratch"
 for tool in memcheck racecheck; do
   echo "=== compute-sanitizer: $tool"
-  "$here/sanitizer/compute-sanitizer" --tool $tool --error-exitcode 1 \
+  "$scratch/compute-sanitizer" --tool $tool --error-exitcode 1 \
     "$here/kernels_test" 'a short run of every kernel on a GPU'
 done
 

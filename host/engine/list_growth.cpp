@@ -159,18 +159,23 @@ int ListGrowth::widen_by_scans(int column, int first_row) {
 std::size_t ListGrowth::widen(int column, int first_row) {
   const int rows = build_.grid.rows();
   if (first_row >= rows || list_.kept() == 0) return list_.kept();
+  const int groups = executor_.on_host() ? executor_.workers_for(8 * list_.slots()) : 1;
   std::vector<kernels::Chunk> chunks;
-  std::vector<kernels::ValueScore> values;
-  std::size_t held_words = 0;
-  for (std::size_t begin = 0; const std::size_t end : value_ends_) {
-    const auto value = static_cast<int>(values.size());
-    values.push_back({.first_word = held_words, .words = 0, .left = 0});
-    for (; begin < end; begin += chunks.back().count) {
-      const auto count =
-          static_cast<int>(std::min<std::size_t>(end - begin, kernels::kChunkTuples));
-      chunks.push_back({.begin = begin, .count = count, .value = value});
-      held_words += kernels::words_for(count);
+  std::vector<kernels::ValueScore> values(value_ends_.size() * groups);
+  std::size_t begin = 0;
+  for (int value = 0; value < std::ssize(value_ends_); ++value) {
+    for (; begin < value_ends_[value]; begin += chunks.back().count) {
+      const auto count = static_cast<int>(
+          std::min<std::size_t>(value_ends_[value] - begin, kernels::kChunkTuples));
+      const auto group = static_cast<int>(chunks.size() % groups);
+      chunks.push_back({.begin = begin, .count = count, .value = value, .group = group});
+      values[value * groups + group].words += kernels::words_for(count);
     }
+  }
+  std::size_t held_words = 0;
+  for (kernels::ValueScore& value : values) {
+    value.first_word = held_words;
+    held_words += (value.words + 7) / 8 * 8;
   }
   // An odd number of cache lines keeps the rows of `held` out of each other's cache sets.
   held_words = ((held_words / 8 + 1) | 1) * 8;
@@ -192,7 +197,8 @@ std::size_t ListGrowth::widen(int column, int first_row) {
                        .open = open_.reserve(held_words),
                        .held_stride = held_words,
                        .values = values_.upload(values),
-                       .gains = gains_.reserve(values.size()),
+                       .groups = groups,
+                       .gains = gains_.reserve(value_ends_.size()),
                        .choices = choices_.upload(std::vector<int>(rows, -1))};
   for (; widen.first_word * kWordBits < rows; widen.first_word += kWordsPerLaunch) {
     widen.last_word = std::min(widen.first_word + kWordsPerLaunch, kernels::words_for(rows)) - 1;

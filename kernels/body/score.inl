@@ -82,7 +82,7 @@ template <class Team>
 TWAY_KERNEL void advance_chunk(const Widen& widen, int index, int word, bool starts) {
   using Lanes = typename Team::Lanes;
   Chunk& chunk = widen.chunks[index];
-  ValueScore& value = widen.values[chunk.value];
+  ValueScore& value = widen.values[chunk.value * widen.groups + chunk.group];
   const int width = widen.width;
   Literal* tuples = widen.tuples + chunk.begin * width;
   std::uint16_t* listed = widen.listed + chunk.begin;
@@ -136,14 +136,14 @@ TWAY_KERNEL void widen_row(Team& team, const Widen& widen, int row) {
   const Literal first = widen.columns.first[widen.column];
   const Word* held = widen.held + row % kWordBits * widen.held_stride;
   const int stripes = team.stripes();
-  team.each(values * stripes, [&](int task) {
+  team.each(values * widen.groups * stripes, [&](int task) {
     const ValueScore value = widen.values[task / stripes];
     Count gain = 0;
     for (Count i = value.first_word + task % stripes; i < value.first_word + value.words;
          i += stripes) {
       gain += count_bits(held[i] & widen.open[i]);
     }
-    if (gain != 0) Team::add(&widen.gains[task / stripes], gain);
+    if (gain != 0) Team::add(&widen.gains[task / stripes / widen.groups], gain);
   });
   team.once([&] {
     const int choice = best_value(widen.gains, values, row, [&](int value) {
@@ -155,9 +155,11 @@ TWAY_KERNEL void widen_row(Team& team, const Widen& widen, int row) {
     for (int value = 0; value < values; ++value) widen.gains[value] = 0;
   });
   if (widen.choices[row] < 0) return;
-  const ValueScore chosen = widen.values[widen.choices[row]];
-  team.each(stripes, [&](int stripe) {
-    for (Count i = chosen.first_word + stripe; i < chosen.first_word + chosen.words; i += stripes) {
+  const ValueScore* groups = widen.values + widen.choices[row] * widen.groups;
+  team.each(widen.groups * stripes, [&](int task) {
+    const ValueScore chosen = groups[task / stripes];
+    for (Count i = chosen.first_word + task % stripes; i < chosen.first_word + chosen.words;
+         i += stripes) {
       widen.open[i] &= ~held[i];
     }
   });
@@ -169,8 +171,9 @@ TWAY_KERNEL void run_program(Team& team, const Widen& widen) {
   const Literal first = widen.columns.first[widen.column];
   Count left = static_cast<Count>(widen.chunk_count) * kChunkTuples;
   for (int word = widen.first_word; word <= widen.last_word + 1 && left != 0; ++word) {
-    team.each(values, [&](int value) {
-      widen.values[value].words = widen.values[value].left = widen.gains[value] = 0;
+    team.each(values * widen.groups, [&](int i) {
+      widen.values[i].words = widen.values[i].left = 0;
+      if (i < values) widen.gains[i] = 0;
     });
     team.spread(widen.chunk_count, left * (4 + widen.width), [&](Count chunk) {
       advance_chunk<Team>(widen, static_cast<int>(chunk), word, word == widen.first_word);
@@ -178,10 +181,8 @@ TWAY_KERNEL void run_program(Team& team, const Widen& widen) {
     if (word > widen.last_word) return;
     left = 0;
     Word rows = widen.planes.block(word)[widen.planes.stride - 1];
-    for (int value = 0; value < values; ++value) {
-      left += widen.values[value].left;
-      rows &= ~widen.planes.block(word)[first + value];
-    }
+    for (int i = 0; i < values * widen.groups; ++i) left += widen.values[i].left;
+    for (int value = 0; value < values; ++value) rows &= ~widen.planes.block(word)[first + value];
     for (; rows != 0 && left != 0; rows &= rows - 1) {
       widen_row(team, widen, word * kWordBits + lowest_bit(rows));
     }

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstring>
 #include <map>
+#include <new>
 #include <thread>
 
 #include "kernels/thread_team.hpp"
@@ -20,6 +21,7 @@ namespace {
 
 constexpr int kWarps = 2;
 constexpr int kLanes = 3;
+constexpr std::align_val_t kCacheLine{64};
 
 /// Yields rather than sleeps, since there are more threads than cores and very many barriers.
 class Barrier {
@@ -89,12 +91,14 @@ class StandIn final : public Executor {
   [[nodiscard]] int threads_per_worker() const override { return kLanes; }
 
   void* allocate(std::size_t bytes) override {
-    std::vector<std::byte> memory(bytes, std::byte{0xcd});
-    std::byte* start = memory.data();
-    allocations_[start] = std::move(memory);
-    return start;
+    void* memory = std::memset(::operator new(bytes, kCacheLine), 0xcd, bytes);
+    allocations_[memory] = bytes;
+    return memory;
   }
-  void release(void* memory) noexcept override { allocations_.erase(memory); }
+  void release(void* memory) noexcept override {
+    allocations_.erase(memory);
+    ::operator delete(memory, kCacheLine);
+  }
   void clear(void* memory, std::size_t bytes) override {
     check(memory);
     std::memset(memory, 0, bytes);
@@ -146,7 +150,7 @@ class StandIn final : public Executor {
     if (pointer == nullptr) return;
     const auto after = allocations_.upper_bound(pointer);
     if (after == allocations_.begin() ||
-        pointer >= std::prev(after)->second.data() + std::prev(after)->second.size()) {
+        pointer >= static_cast<const char*>(std::prev(after)->first) + std::prev(after)->second) {
       throw std::logic_error("a kernel was given host memory");
     }
   }
@@ -184,7 +188,7 @@ class StandIn final : public Executor {
   }
 
   int launches_left_;
-  std::map<const void*, std::vector<std::byte>> allocations_;
+  std::map<const void*, std::size_t> allocations_;
 };
 
 }  // namespace
