@@ -1,6 +1,7 @@
 add_subdirectory(model)
 add_subdirectory(formats)
 add_subdirectory(constraints)
+add_subdirectory(construct)
 add_subdirectory(engine)
 add_subdirectory(generate)
 add_subdirectory(verify)

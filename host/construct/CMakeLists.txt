@@ -1,0 +1,1 @@
+tway_library(tway_construct construct.cpp field.cpp)

@@ -1,0 +1,1 @@
+tway_test(tway_construct_test SOURCES field_test.cpp LIBRARIES tway_construct)
