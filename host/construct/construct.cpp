@@ -1,33 +1,171 @@
+// From a request with mixed sizes to shapes, and from their arrays back to starters.
 #include "construct/construct.hpp"
 
-#include "construct/field.hpp"
+#include <algorithm>
+#include <utility>
+
+#include "construct/catalog.hpp"
+#include "construct/planner.hpp"
 
 namespace tway::construct {
+namespace {
 
-// Bush's orthogonal array: a row for each polynomial of degree below the strength.
-Outcome construct(const Request& request) {
-  const int columns = static_cast<int>(request.sizes.size());
-  const int order = next_prime_power(request.sizes[0]);
-  std::int64_t rows = 1;
-  for (int i = 0; i < request.strength && rows < request.rows_to_beat; ++i) rows *= order;
-  if (columns > order + 1 || rows >= request.rows_to_beat) return {};
-  const Field field(order);
-  Starter starter{.cells = {}, .complete = true, .expected_rows = rows};
-  for (std::int64_t row = 0; row < rows; ++row) {
-    for (int column = 0; column < columns; ++column) {
-      int value = 0;
-      std::int64_t rest = row;
-      for (int i = 0; i < request.strength; ++i, rest /= order) {
-        const int coefficient = static_cast<int>(rest % order);
-        if (column < order) value = field.add(field.multiply(value, column), coefficient);
-        if (column == order && i == 0) value = coefficient;
-      }
-      starter.cells.push_back(value < request.sizes[column] ? value : -1);
-    }
-  }
-  Outcome outcome;
-  outcome.starters.push_back(std::move(starter));
-  return outcome;
+// Keeps a request with no useful `rows_to_beat` from asking for all the memory there is.
+constexpr std::int64_t kMostCells = std::int64_t{1} << 30;
+constexpr Cost kPlanningCost = 20'000;
+
+// An array for the request's first columns.
+struct Plan {
+  Recipe recipe;
+  int columns = 0;
+  std::int64_t expected_rows = kTooMany;
+};
+
+// Gives the first column more values: each takes an array of one strength less for the others.
+Recipe widen_first_column(const Recipe& whole, const Recipe& others, int from, int to) {
+  return {whole.rows + times(others.rows, to - from), [=] {
+            Table table = whole.build();
+            const Table rest = others.build();
+            for (int value = from; value < to; ++value) {
+              for (std::int64_t row = 0; row < rest.rows(); ++row) {
+                table.add_row([&](int c) { return c == 0 ? value : rest.row(row)[c - 1]; });
+              }
+            }
+            return table;
+          }};
 }
+
+class Planning {
+ public:
+  explicit Planning(const Request& request)
+      : request_(request),
+        sizes_(request.sizes),
+        strength_(request.strength),
+        columns_(std::ssize(request.sizes)),
+        rows_to_beat_(std::min(request.rows_to_beat, kMostCells / columns_)),
+        budget_(request.work, request.poll) {}
+
+  Outcome run() {
+    Outcome outcome;
+    if (largest_tuples(strength_) >= rows_to_beat_) return outcome;
+    budget_.spend(kPlanningCost);
+    const int large = large_columns();
+    search_for(large);
+    std::vector<Plan> plans{plan_for(columns_)};
+    if (Plan partial = best_partial_plan(large); partial.recipe.rows < plans[0].recipe.rows) {
+      plans.push_back(std::move(partial));
+    }
+    std::ranges::stable_sort(plans, {}, &Plan::expected_rows);
+    for (const Plan& plan : plans) {
+      if (plan.expected_rows < rows_to_beat_) outcome.starters.push_back(build(plan));
+    }
+    outcome.work = budget_.spent();
+    outcome.worth_more_work = budget_.fell_short();
+    return outcome;
+  }
+
+ private:
+  [[nodiscard]] std::int64_t largest_tuples(int columns) const {
+    std::int64_t tuples = 1;
+    for (int column = 0; column < columns; ++column) tuples = times(tuples, sizes_[column]);
+    return tuples;
+  }
+
+  // The columns that decide the array's size: those with at least 3/4 of the second's values.
+  [[nodiscard]] int large_columns() const {
+    const int reference = sizes_[std::min(1, columns_ - 1)];
+    const auto is_large = [&](int size) { return size >= reference - reference / 4; };
+    return std::max<int>(strength_, std::ranges::count_if(sizes_, is_large));
+  }
+
+  void search_for(int columns) {
+    if (strength_ == 1) return;
+    const Shape shape{strength_, columns, sizes_[1]};
+    const std::int64_t widening = times(sizes_[0] - sizes_[1], power(sizes_[1], strength_ - 1));
+    search(shape, rows_to_beat_ - widening, Random(request_.seed), request_.threads, catalog_,
+           budget_);
+  }
+
+  Plan plan_for(int columns) {
+    Recipe recipe = catalog_.best({strength_, columns, sizes_[0]});
+    if (strength_ > 1 && sizes_[0] > sizes_[1]) {
+      recipe.keep_smaller(widen_first_column(catalog_.best({strength_, columns, sizes_[1]}),
+                                             catalog_.best({strength_ - 1, columns - 1, sizes_[1]}),
+                                             sizes_[1], sizes_[0]));
+    }
+    const std::int64_t expected = rows_after_completion(recipe.rows, columns);
+    return {std::move(recipe), columns, expected};
+  }
+
+  // A rough fit to what the engine makes of such starters. The columns left free need rows in
+  // proportion to their tuples, and add some even to a tall array if they are as large as its own.
+  [[nodiscard]] std::int64_t rows_after_completion(std::int64_t rows, int columns) const {
+    if (columns == columns_ || rows >= kTooMany) return rows;
+    const auto tuples = static_cast<double>(times(largest_tuples(strength_ - 1), sizes_[columns]));
+    const double growth = tuples * rough_log(1 + columns_ - columns) / 2;
+    const double added = sizes_[columns] == sizes_[strength_ - 1] ? growth : 0;
+    const double needed = std::min<double>(tuples + (strength_ - 1) * growth, kTooMany);
+    return std::max(rows + static_cast<std::int64_t>(std::min(added, needed)),
+                    static_cast<std::int64_t>(needed));
+  }
+
+  // The widest plan of at most `rows` rows, given one that is, and a width that is too much.
+  Plan widest_plan(Plan plan, int too_wide, std::int64_t rows) {
+    while (too_wide - plan.columns > 1) {
+      Plan middle = plan_for((plan.columns + too_wide) / 2);
+      if (middle.recipe.rows <= rows) {
+        plan = std::move(middle);
+      } else {
+        too_wide = middle.columns;
+      }
+    }
+    return plan;
+  }
+
+  // An array for all the large columns, or a smaller one for most of them. With no more than t + 1
+  // columns it would be what the engine starts from anyway.
+  Plan best_partial_plan(int large) {
+    const Plan all = plan_for(large);
+    const Plan most = plan_for(std::max(strength_, large * 3 / 4));
+    Plan best;
+    const auto consider = [&](const Plan& from, int too_wide, std::int64_t rows) {
+      if (from.recipe.rows > rows || from.recipe.rows >= rows_to_beat_) return;
+      Plan plan = widest_plan(from, too_wide, rows);
+      if (plan.columns <= strength_ + 1 || plan.expected_rows >= best.expected_rows) return;
+      best = std::move(plan);
+    };
+    if (large < columns_) consider(all, columns_, all.recipe.rows);
+    consider(most, large, std::min(all.recipe.rows, rows_to_beat_) - 1);
+    return best;
+  }
+
+  // Surplus values become free cells. A row with fewer than t cells left covers nothing.
+  Starter build(const Plan& plan) {
+    Table table = with_columns(plan.recipe.build(), columns_);
+    for (std::int64_t row = table.rows() - 1; row >= 0; --row) {
+      const auto cells = table.row(row);
+      for (int column = 0; column < columns_; ++column) {
+        if (cells[column] >= sizes_[column]) cells[column] = kFree;
+      }
+      if (columns_ - std::ranges::count(cells, kFree) < strength_) table.remove_row(row);
+      budget_.spend(4 * columns_);
+    }
+    const bool complete = plan.columns == columns_;
+    const std::int64_t expected = complete ? table.rows() : plan.expected_rows;
+    return {std::move(table.cells), complete, expected};
+  }
+
+  const Request& request_;
+  const std::vector<int>& sizes_;
+  int strength_;
+  int columns_;
+  std::int64_t rows_to_beat_;
+  Budget budget_;
+  Catalog catalog_;
+};
+
+}  // namespace
+
+Outcome construct(const Request& request) { return Planning(request).run(); }
 
 }  // namespace tway::construct

@@ -1,0 +1,93 @@
+#include "construct/catalog.hpp"
+
+#include <memory>
+
+#include "construct/binary.hpp"
+#include "construct/field.hpp"
+#include "construct/orthogonal.hpp"
+#include "construct/plane_family.hpp"
+#include "construct/products.hpp"
+#include "construct/roux.hpp"
+
+namespace tway::construct {
+namespace {
+
+// Larger fields pay for their extra columns with too many rows.
+constexpr int kFieldsToFuse = 2;
+
+Table one_column(int values) {
+  Table table(1);
+  for (int value = 0; value < values; ++value) table.cells.push_back(value);
+  return table;
+}
+
+}  // namespace
+
+void Catalog::add(Shape shape, Recipe recipe) {
+  if (!recipe.exists()) return;
+  shelf_.emplace_back(shape, std::move(recipe));
+  known_.clear();
+}
+
+Recipe Catalog::best(Shape shape) {
+  Recipe recipe = without_fusion(shape);
+  for (int i = 0, q = shape.values; i < kFieldsToFuse; ++i) {
+    q = next_prime_power(q + 1);
+    if (power(q, shape.strength) - 2 * (q - shape.values) >= recipe.rows) break;
+    recipe.keep_smaller(fuse(without_fusion({shape.strength, shape.columns, q}), q, shape.values));
+  }
+  return recipe;
+}
+
+Recipe Catalog::without_fusion(Shape shape) {
+  const auto [t, k, v] = shape;
+  if (Recipe optimal = orthogonal_array(shape); optimal.exists()) return optimal;
+  if (t == 2 && v == 2) return kleitman_spencer(k);
+  if (const auto known = known_.find(shape); known != known_.end()) return known->second;
+  Recipe recipe = from_shelf(shape);
+  recipe.keep_smaller(plane_family(shape));
+  if (v == 2) {
+    recipe.keep_smaller(johnson_entringer(shape));
+    recipe.keep_smaller(nordstrom_robinson(shape));
+  }
+  if (const int factor = prime_power_factors(v)[0]; factor < v) {
+    const Recipe high = without_fusion({t, k, v / factor});
+    recipe.keep_smaller(multiply_values(high, without_fusion({t, k, factor}), factor));
+  } else if (t == 2) {
+    recipe.keep_smaller(orthogonal_product(shape, one_column(v)));
+  }
+  if (t > 2) recipe.keep_smaller(from_narrower(shape));
+  // Recipes hold their ingredients by value, so this keeps the copies shallow.
+  const auto shared = std::make_shared<const Recipe>(std::move(recipe));
+  return known_[shape] = {shared->rows, [shared] { return shared->build(); }};
+}
+
+Recipe Catalog::from_shelf(Shape shape) {
+  Recipe recipe;
+  for (const auto& [held, source] : shelf_) {
+    if (held.strength != shape.strength || held.values != shape.values) continue;
+    if (held.columns < shape.columns) continue;
+    recipe.keep_smaller(
+        {source.rows, [=, build = source.build] { return with_columns(build(), shape.columns); }});
+  }
+  return recipe;
+}
+
+Recipe Catalog::from_narrower(Shape shape) {
+  const auto [t, k, v] = shape;
+  Recipe recipe;
+  for (const int copies : {2, v}) {
+    if (t != 3 || (copies > 2 && !is_prime_power(v))) break;
+    const int narrow = divide_up(k, copies);
+    const Recipe triples = without_fusion({3, narrow, v});
+    recipe.keep_smaller(roux(shape, copies, triples, best({2, narrow, v})));
+  }
+  for (int digits = 2; power(hash_power_copies(shape, digits), 2) < k; ++digits) {
+    int q = static_cast<int>(hash_power_copies(shape, digits));
+    while (power(q, digits) < k || !is_prime_power(q)) ++q;
+    recipe.keep_smaller(hash_power(shape, digits, q, without_fusion({t, q, v})));
+  }
+  return recipe;
+}
+
+}  // namespace tway::construct
