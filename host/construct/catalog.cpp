@@ -31,6 +31,7 @@ void Catalog::add(Shape shape, Recipe recipe) {
 
 Recipe Catalog::best(Shape shape) {
   Recipe recipe = without_fusion(shape);
+  if (recipe.rows == power(shape.values, shape.strength)) return recipe;
   for (int i = 0, q = shape.values; i < kFieldsToFuse; ++i) {
     q = next_prime_power(q + 1);
     if (power(q, shape.strength) - 2 * (q - shape.values) >= recipe.rows) break;
@@ -56,7 +57,7 @@ Recipe Catalog::without_fusion(Shape shape) {
   } else if (t == 2) {
     recipe.keep_smaller(orthogonal_product(shape, one_column(v)));
   }
-  if (t > 2) recipe.keep_smaller(from_narrower(shape));
+  recipe.keep_smaller(t == 2 ? from_shelf_products(shape) : from_narrower(shape));
   // Recipes hold their ingredients by value, so this keeps the copies shallow.
   const auto shared = std::make_shared<const Recipe>(std::move(recipe));
   return known_[shape] = {shared->rows, [shared] { return shared->build(); }};
@@ -69,6 +70,19 @@ Recipe Catalog::from_shelf(Shape shape) {
     if (held.columns < shape.columns) continue;
     recipe.keep_smaller(
         {source.rows, [=, build = source.build] { return with_columns(build(), shape.columns); }});
+  }
+  return recipe;
+}
+
+Recipe Catalog::from_shelf_products(Shape shape) {
+  const auto [t, k, v] = shape;
+  Recipe recipe;
+  for (const auto& [held, source] : shelf_) {
+    if (held.strength != 2 || held.values != v || held.columns >= k) continue;
+    const Table factor = source.build();
+    if (is_prime_power(v)) recipe.keep_smaller(orthogonal_product(shape, factor));
+    const Recipe other = best({2, divide_up(k, held.columns), v});
+    if (other.exists()) recipe.keep_smaller(direct_product(shape, factor, other.build()));
   }
   return recipe;
 }

@@ -1,5 +1,5 @@
 // The smallest array that formulas give for a shape, from each other and from the arrays that
-// searches have added. It compares sizes and builds nothing.
+// searches have added. It compares sizes, and builds only the small factors of products.
 #pragma once
 
 #include <map>
@@ -19,6 +19,7 @@ class Catalog {
  private:
   Recipe without_fusion(Shape shape);
   Recipe from_shelf(Shape shape);
+  Recipe from_shelf_products(Shape shape);
   Recipe from_narrower(Shape shape);
 
   std::vector<std::pair<Shape, Recipe>> shelf_;

@@ -3,7 +3,6 @@
 #include <cassert>
 
 namespace tway::construct {
-namespace {
 
 int least_prime_factor(int number) {
   for (int prime = 2; prime <= number / prime; ++prime) {
@@ -11,8 +10,6 @@ int least_prime_factor(int number) {
   }
   return number;
 }
-
-}  // namespace
 
 std::vector<int> prime_power_factors(int number) {
   std::vector<int> factors;

@@ -7,6 +7,7 @@
 
 namespace tway::construct {
 
+int least_prime_factor(int number);
 /// The powers of distinct primes whose product is `number`.
 std::vector<int> prime_power_factors(int number);
 bool is_prime_power(int number);

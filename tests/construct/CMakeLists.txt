@@ -1,1 +1,3 @@
-tway_test(tway_construct_test SOURCES field_test.cpp LIBRARIES tway_construct)
+tway_test(tway_construct_test
+  SOURCES construct_test.cpp field_test.cpp formula_test.cpp search_test.cpp
+  LIBRARIES tway_construct)
