@@ -17,7 +17,7 @@ constexpr int kFieldsToFuse = 2;
 
 Table one_column(int values) {
   Table table(1);
-  for (int value = 0; value < values; ++value) table.cells.push_back(value);
+  for (int value = values - 1; value >= 0; --value) table.cells.push_back(value);
   return table;
 }
 

@@ -58,7 +58,7 @@ Recipe recipe_for(const FoundFamily& found, int values, Random random, Budget& b
 Recipe attempt(const FamilyLayout& layout, int values, Cost work, Random& random, Budget& budget) {
   Budget share(budget, work);
   if (!share.affords(least_search_cost(layout))) return {};
-  Budget searching(share, work / 5 * 4);
+  Budget searching(share, work / 4 * 3);
   const FoundFamily found = search_family(layout, Random(random.next()), searching);
   return recipe_for(found, values, Random(random.next()), share);
 }

@@ -57,8 +57,10 @@ class Patch {
     }
   }
 
-  Table finish() {
-    Table table = pack_missing();
+  Recipe finish() {
+    Packer packer({shape_.strength, shape_.columns, values_}, budget_);
+    if (!pack_missing(packer)) return {};
+    Table table = packer.table();
     for (int unit = 0; unit < std::ssize(units_); ++unit) {
       const Table rows = std::move(units_[unit]);
       for (std::int64_t row = 0; row < rows.rows(); ++row) {
@@ -68,7 +70,7 @@ class Patch {
         });
       }
     }
-    return table;
+    return recipe_of(std::move(table));
   }
 
  private:
@@ -132,18 +134,17 @@ class Patch {
     return change;
   }
 
-  Table pack_missing() {
-    Packer packer({shape_.strength, shape_.columns, values_});
+  bool pack_missing(Packer& packer) {
     std::vector<int> values(shape_.strength);
     for (int set = 0; set < std::ssize(sets_); ++set) {
       const std::vector<int> columns(sets_[set].begin(), sets_[set].begin() + shape_.strength);
       for (int code = 0; code < tuples_; ++code) {
         if (holders_[set * tuples_ + code] > 0) continue;
         std::ranges::copy(digits(code), values.begin());
-        packer.add(columns, values, budget_);
+        if (!packer.add(columns, values)) return false;
       }
     }
-    return packer.table();
+    return true;
   }
 
   Shape shape_;
@@ -171,15 +172,14 @@ Recipe patch_family(const FoundFamily& found, int values, Random random, Budget&
   const std::int64_t sets = std::ssize(found.uncovered);
   const std::int64_t tuples = times(sets, power(q, t));
   if (tuples > kMostTuples) return {};
-  const Cost packing = tuples * t * (power(q, t) / 100 + 10);
   const Cost expanding = 5 * layout.rows() * k;
-  if (!budget.affords(packing + expanding + 3 * t * sets * layout.rows())) return {};
+  if (!budget.affords(expanding + 3 * t * sets * layout.rows())) return {};
   budget.spend(expanding);
   Patch patch(found, values, budget);
   // Beyond a few thousand tries of each swap, more gain nothing.
   const Cost enough = tuples * t * layout.blocks() * q * 3000;
-  patch.rename(random, std::min(enough, budget.left() - std::min(budget.left(), packing)));
-  return recipe_of(patch.finish());
+  patch.rename(random, std::min(enough, budget.left() / 3));
+  return patch.finish();
 }
 
 }  // namespace tway::construct

@@ -6,6 +6,11 @@
 #include "construct/packer.hpp"
 
 namespace tway::construct {
+namespace {
+
+constexpr int kSetsPerPoll = 4096;
+
+}  // namespace
 
 OrbitLedger::OrbitLedger(const Symmetry& symmetry, int starters, Random& random, Budget& budget)
     : symmetry_(symmetry),
@@ -20,7 +25,7 @@ OrbitLedger::OrbitLedger(const Symmetry& symmetry, int starters, Random& random,
       losses_(starters_.size()),
       mismatches_(rows_) {
   fill_cells(random);
-  count_all();
+  count_all(budget);
   budget.spend(set_up_cost(symmetry, starters));
 }
 
@@ -51,7 +56,7 @@ void OrbitLedger::fill_cells(Random& random) {
   }
 }
 
-void OrbitLedger::count_all() {
+void OrbitLedger::count_all(const Budget& budget) {
   const auto [t, k, v] = shape_;
   const int classes = orbits_.class_count();
   // Two holders that never leave stand for the rows that no starter gives.
@@ -68,6 +73,7 @@ void OrbitLedger::count_all() {
   listed_.resize(sets * classes);
   std::vector<int> codes(rows_);
   for (int set = 0; set < sets; ++set) {
+    if (set % kSetsPerPoll == kSetsPerPoll - 1) budget.poll();
     const std::vector<Tally>& start = given[orbits_.columns(set).back() == k - 1];
     tallies_.insert(tallies_.end(), start.begin(), start.end());
     std::ranges::fill(codes, 0);
@@ -189,11 +195,8 @@ std::span<const OrbitLedger::Change> OrbitLedger::fixes(int need, Budget& budget
   return fixes_;
 }
 
-Table OrbitLedger::finish(int columns, Budget& budget) const {
-  Table shifted(shape_.columns);
-  shifted.cells.assign(cells_.begin(), cells_.end());
-  Table table = with_columns(symmetry_.develop(shifted), columns);
-  Packer packer({shape_.strength, columns, shape_.values});
+Recipe OrbitLedger::finish(int columns, Budget& budget) const {
+  Packer packer({shape_.strength, columns, shape_.values}, budget);
   std::vector<int> where(shape_.strength);
   std::vector<int> values(shape_.strength);
   for (const int need : unmet_) {
@@ -204,12 +207,15 @@ Table OrbitLedger::finish(int columns, Budget& budget) const {
       for (const int code : orbits_.classes[need % orbits_.class_count()]) {
         for (int i = 0; i < shape_.strength; ++i)
           values[i] = turned(shift, where[i], orbits_.tuple(code)[i]);
-        packer.add(where, values, budget);
+        if (!packer.add(where, values)) return {};
       }
     }
   }
+  Table shifted(shape_.columns);
+  shifted.cells.assign(cells_.begin(), cells_.end());
+  Table table = with_columns(symmetry_.develop(shifted), columns);
   table.cells.insert(table.cells.end(), packer.table().cells.begin(), packer.table().cells.end());
-  return table;
+  return recipe_of(std::move(table));
 }
 
 }  // namespace tway::construct

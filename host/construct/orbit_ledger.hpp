@@ -43,8 +43,8 @@ class OrbitLedger {
   /// The changes of one variable that would meet the need. They last until the next call.
   std::span<const Change> fixes(int need, Budget& budget);
 
-  /// The developed array, with new rows for the unmet needs.
-  Table finish(int columns, Budget& budget) const;
+  /// The developed array, with new rows for the unmet needs if the budget allows.
+  Recipe finish(int columns, Budget& budget) const;
 
  private:
   struct Tally {
@@ -54,7 +54,7 @@ class OrbitLedger {
   };
 
   void fill_cells(Random& random);
-  void count_all();
+  void count_all(const Budget& budget);
   template <int kStrength>
   int change_cell(int row, int column, int value);
   void add_loss(int set, int row, int amount);

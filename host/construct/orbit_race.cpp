@@ -94,7 +94,7 @@ Recipe race(const std::vector<Symmetry>& symmetries, int columns, std::int64_t m
       Budget share(round, is_final ? even_share / 8 * 7 : std::max(even_share, entrant.least_work));
       OrbitSearch search(*entrant.symmetry, entrant.starters, Random(random.next()), share);
       const std::int64_t unmet = search.run(share);
-      if (unmet == 0 || is_final) return recipe_of(search.finish(columns, budget));
+      if (unmet == 0 || is_final) return search.finish(columns, budget);
       if (search.is_exhausted()) continue;
       // More variables leave more for a longer search to gain.
       entrant.rank = static_cast<double>(unmet) /

@@ -73,7 +73,7 @@ void OrbitSearch::raise_weights() {
   std::erase_if(raised_, is_plain);
 }
 
-Table OrbitSearch::finish(int columns, Budget& budget) {
+Recipe OrbitSearch::finish(int columns, Budget& budget) {
   for (int variable = 0; variable < std::ssize(best_starters_); ++variable) {
     const int value = best_starters_[variable];
     if (ledger_.starters()[variable] != value) ledger_.set({variable, value}, budget);

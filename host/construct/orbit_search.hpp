@@ -18,8 +18,8 @@ class OrbitSearch {
   std::int64_t run(Budget& budget);
   /// Whether it has taken so many steps, for so few variables, that more are unlikely to help.
   [[nodiscard]] bool is_exhausted() const { return steps_ >= most_steps_; }
-  /// A covering array from the best starters so far.
-  Table finish(int columns, Budget& budget);
+  /// A covering array from the best starters so far, if the budget can patch them.
+  Recipe finish(int columns, Budget& budget);
 
  private:
   OrbitLedger::Change best_change(Budget& budget);

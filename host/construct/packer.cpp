@@ -6,8 +6,7 @@ using kernels::kWordBits;
 using kernels::Word;
 
 // The number of rows, if none fits.
-std::int64_t Packer::best_row(std::span<const int> columns, std::span<const int> values,
-                              Budget& budget) {
+std::int64_t Packer::best_row(std::span<const int> columns, std::span<const int> values) {
   const std::int64_t rows = table_.rows();
   std::int64_t best = rows;
   int most_held = -1;
@@ -25,12 +24,13 @@ std::int64_t Packer::best_row(std::span<const int> columns, std::span<const int>
       best = row;
     }
   }
-  budget.spend((10 + 2 * looks) * shape_.strength);
+  budget_.spend((10 + 2 * looks) * shape_.strength);
   return best;
 }
 
-void Packer::add(std::span<const int> columns, std::span<const int> values, Budget& budget) {
-  const std::int64_t row = best_row(columns, values, budget);
+bool Packer::add(std::span<const int> columns, std::span<const int> values) {
+  if (!budget_.affords(1)) return false;
+  const std::int64_t row = best_row(columns, values);
   if (row == table_.rows()) {
     if (row % kWordBits == 0) open_.resize(open_.size() + shape_.columns * shape_.values, ~Word{0});
     table_.add_row([](int /*column*/) { return kFree; });
@@ -41,6 +41,7 @@ void Packer::add(std::span<const int> columns, std::span<const int> values, Budg
       if (other != values[i]) open(row / kWordBits, columns[i], other) &= ~kernels::bit_of(row);
     }
   }
+  return true;
 }
 
 }  // namespace tway::construct

@@ -11,9 +11,10 @@ namespace tway::construct {
 
 class Packer {
  public:
-  explicit Packer(Shape shape) : shape_(shape), table_(shape.columns) {}
+  Packer(Shape shape, Budget& budget) : shape_(shape), table_(shape.columns), budget_(budget) {}
 
-  void add(std::span<const int> columns, std::span<const int> values, Budget& budget);
+  /// False, with nothing added, if the budget has run out.
+  [[nodiscard]] bool add(std::span<const int> columns, std::span<const int> values);
   [[nodiscard]] const Table& table() const { return table_; }
 
  private:
@@ -21,10 +22,11 @@ class Packer {
   kernels::Word& open(std::int64_t word, int column, int value) {
     return open_[(word * shape_.columns + column) * shape_.values + value];
   }
-  std::int64_t best_row(std::span<const int> columns, std::span<const int> values, Budget& budget);
+  std::int64_t best_row(std::span<const int> columns, std::span<const int> values);
 
   Shape shape_;
   Table table_;
+  Budget& budget_;
   std::vector<kernels::Word> open_;
 };
 

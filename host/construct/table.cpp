@@ -29,6 +29,7 @@ Table with_columns(Table table, int columns) {
 
 void make_constant(Table& table, std::int64_t row, int value) {
   std::ranges::replace(table.row(row), kFree, value);
+  if (std::ranges::count(table.row(row), value) == table.columns) return;
   const std::vector<int> old(table.row(row).begin(), table.row(row).end());
   for (std::int64_t index = 0; index < table.rows(); ++index) {
     const auto cells = table.row(index);

@@ -79,9 +79,10 @@ TEST_CASE("every kind of symmetry develops into a covering array") {
       Budget budget(OrbitLedger::set_up_cost(symmetry, 2) + 20'000);
       OrbitSearch search(symmetry, 2, random.stream(trial), budget);
       const bool is_solved = search.run(budget) == 0;
-      const Table table = search.finish(shape.columns, budget);
-      CHECK(covers(table, shape));
-      CHECK((!is_solved || table.rows() == symmetry.rows(2)));
+      Budget patching(kTooMany);
+      const Recipe recipe = search.finish(shape.columns, patching);
+      CHECK(delivers(recipe, shape));
+      CHECK((!is_solved || recipe.rows == symmetry.rows(2)));
     }
   }
 }
