@@ -49,6 +49,28 @@ Vector Arithmetic::shift(const Vector& a, const Vector& remainder, int size) con
   return result;
 }
 
+Vector Arithmetic::normal(const std::vector<Vector>& vectors, const ColumnSet& set, int t) const {
+  // A basis of the forms that vanish on the vectors so far.
+  std::array<Vector, kLargestFamilyStrength> forms;
+  for (int i = 0; i < t; ++i) (forms[i] = Vector{})[i] = 1;
+  for (int left = t; left > 1; --left) {
+    const Vector& next = vectors[set[left - 1]];
+    Vector values;
+    int pivot = -1;
+    for (int i = 0; i < left; ++i) {
+      values[i] = left == t ? next[i] : dot(forms[i], next, t);
+      if (values[i] != 0) pivot = i;
+    }
+    if (pivot < 0) return {};
+    for (int i = 0; i < pivot; ++i) {
+      const Element* parts = multiples(root(values[pivot], values[i]));
+      for (int j = 0; j < t; ++j) forms[i][j] = add(forms[i][j], parts[forms[pivot][j]]);
+    }
+    forms[pivot] = forms[left - 1];
+  }
+  return forms[0];
+}
+
 int FamilyLayout::blocks() const {
   int count = 0;
   for (const Unit& unit : units) count += unit.blocks;

@@ -50,6 +50,10 @@ class Arithmetic {
   }
   /// Multiplies by x the polynomial whose coefficients are `a`, where x^size = `remainder`.
   [[nodiscard]] Vector shift(const Vector& a, const Vector& remainder, int size) const;
+  /// The form that vanishes on the vectors of all the set's columns but the first, or 0 if they are
+  /// dependent.
+  [[nodiscard]] Vector normal(const std::vector<Vector>& vectors, const ColumnSet& set,
+                              int t) const;
 
  private:
   int order_;

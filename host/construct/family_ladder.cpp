@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "construct/cyclic_family.hpp"
 #include "construct/family_patch.hpp"
 #include "construct/family_search.hpp"
 #include "construct/field.hpp"
@@ -63,6 +64,20 @@ Recipe attempt(const FamilyLayout& layout, int values, Cost work, Random& random
   return recipe_for(found, values, Random(random.next()), share);
 }
 
+// Luck decides here, and a quasi-cyclic family either covers soon or not at all.
+Recipe search_cyclic_families(Shape shape, std::int64_t rows_to_beat, Random random,
+                              Budget& budget) {
+  Recipe best;
+  for (const FamilyLayout& layout : partial_layouts(shape, rows_to_beat)) {
+    Budget share(budget, budget.left() / 4 * 3);
+    const auto found = search_cyclic_family(layout, Random(random.next()), share);
+    if (!found) break;
+    best.keep_smaller(recipe_for(*found, shape.values, Random(random.next()), budget));
+    if (!found->uncovered.empty()) break;
+  }
+  return best;
+}
+
 }  // namespace
 
 std::vector<FamilyLayout> full_layouts(Shape shape, std::int64_t rows_to_beat) {
@@ -121,15 +136,19 @@ std::vector<FamilyLayout> partial_layouts(Shape shape, std::int64_t rows_to_beat
 
 Recipe search_partial_families(Shape shape, std::int64_t rows_to_beat, Random random,
                                Budget& budget) {
-  const std::vector<FamilyLayout> layouts = partial_layouts(shape, rows_to_beat);
-  if (layouts.empty()) return {};
-  Recipe best;
+  Budget cyclic(budget, budget.left() / 3);
+  Recipe best = search_cyclic_families(shape, rows_to_beat, random.stream(0), cyclic);
+  const std::vector<FamilyLayout> layouts =
+      partial_layouts(shape, std::min(rows_to_beat, best.rows));
+  if (layouts.empty()) return best;
+  std::int64_t favourite_rows = kTooMany;
   const FamilyLayout* favourite = &layouts.front();
   const Cost trial = layouts.size() == 1 ? 0 : budget.left() / (4 * layouts.size());
   for (const FamilyLayout& layout : layouts) {
     Recipe found = attempt(layout, shape.values, trial, random, budget);
-    if (found.rows >= best.rows) continue;
-    best = std::move(found);
+    if (found.rows >= favourite_rows) continue;
+    favourite_rows = found.rows;
+    best.keep_smaller(std::move(found));
     favourite = &layout;
   }
   best.keep_smaller(attempt(*favourite, shape.values, budget.left(), random, budget));

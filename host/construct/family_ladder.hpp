@@ -18,7 +18,8 @@ Recipe search_full_families(Shape shape, std::int64_t rows_to_beat, Random rando
 /// The layouts that might come under `rows_to_beat` rows once patched, largest first.
 std::vector<FamilyLayout> partial_layouts(Shape shape, std::int64_t rows_to_beat);
 
-/// Tries each of them briefly, and gives most of the work to the best.
+/// Looks for quasi-cyclic families of those. Then tries each layout briefly, and gives most of the
+/// work to the best.
 Recipe search_partial_families(Shape shape, std::int64_t rows_to_beat, Random random,
                                Budget& budget);
 

@@ -47,8 +47,8 @@ void FamilyMoves::open(int column, Random& random) {
     open_.push_back(1 + (start + i) % (shared - 1));
   }
   current_ = 0;
-  for (auto i = open_.rbegin(); i != open_.rend(); ++i) {
-    current_ = current_ * radix(*i) + vector(0)[*i];
+  for (int i = std::ssize(open_) - 1; i >= 0; --i) {
+    current_ = current_ * radix(open_[i]) + vector(0)[open_[i]];
   }
   for (int twin = 0; twin < unit_.blocks; ++twin) {
     own_[twin] = shared + random.below(strength_ - shared);
@@ -56,30 +56,6 @@ void FamilyMoves::open(int column, Random& random) {
   }
   penalties_.assign(choices_ * power(q, unit_.blocks), 0);
   counted_.clear();
-}
-
-// The form that vanishes on the vectors of the set's other columns, or 0 if they are dependent.
-Vector FamilyMoves::normal(int block, const ColumnSet& set) const {
-  const int t = strength_;
-  // A basis of the forms that vanish on the vectors so far.
-  std::array<Vector, kLargestFamilyStrength> forms;
-  for (int i = 0; i < t; ++i) (forms[i] = Vector{})[i] = 1;
-  for (int left = t; left > 1; --left) {
-    const Vector& next = family_.vectors[block][set[left - 1]];
-    Vector values;
-    int pivot = -1;
-    for (int i = 0; i < left; ++i) {
-      values[i] = left == t ? next[i] : field_.dot(forms[i], next, t);
-      if (values[i] != 0) pivot = i;
-    }
-    if (pivot < 0) return {};
-    for (int i = 0; i < pivot; ++i) {
-      const Element* parts = field_.multiples(field_.root(values[pivot], values[i]));
-      for (int j = 0; j < t; ++j) forms[i][j] = field_.add(forms[i][j], parts[forms[pivot][j]]);
-    }
-    forms[pivot] = forms[left - 1];
-  }
-  return forms[0];
 }
 
 void FamilyMoves::solve(int twin, const Vector& form) {
@@ -108,7 +84,7 @@ void FamilyMoves::count(const ColumnSet& set, int weight) {
   counted.set = set;
   bool one_root_each = true;
   for (int twin = 0; twin < unit_.blocks; ++twin) {
-    counted.normals[twin] = normal(first_block_ + twin, set);
+    counted.normals[twin] = field_.normal(family_.vectors[first_block_ + twin], set, strength_);
     solve(twin, counted.normals[twin]);
     one_root_each = one_root_each && counted.normals[twin][own_[twin]] != 0;
   }

@@ -37,7 +37,6 @@ class FamilyMoves {
     std::array<Vector, 2> normals;
   };
 
-  [[nodiscard]] Vector normal(int block, const ColumnSet& set) const;
   void solve(int twin, const Vector& form);
   [[nodiscard]] int radix(int coordinate) const { return coordinate == 0 ? 2 : field_.order(); }
   Vector& vector(int twin) { return family_.vectors[first_block_ + twin][column_]; }

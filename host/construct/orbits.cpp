@@ -21,8 +21,11 @@ bool advance(std::span<int> set, int limit) {
 Orbits::Orbits(const Symmetry& symmetry)
     : strength(symmetry.shape.strength),
       shifts(symmetry.on_columns.elements(symmetry.shape.columns)),
+      sets(least_sets(symmetry.on_columns, symmetry.shape.columns, strength)),
       sets_through(symmetry.shape.columns) {
-  list_sets(symmetry);
+  for (int set = 0; set < set_count(); ++set) {
+    for (const int column : columns(set)) sets_through[column].push_back(set);
+  }
   list_classes(symmetry);
 }
 
@@ -44,14 +47,13 @@ void Orbits::list_classes(const Symmetry& symmetry) {
   }
 }
 
-void Orbits::list_sets(const Symmetry& symmetry) {
-  const int t = strength;
-  const int k = symmetry.shape.columns;
-  const int length = symmetry.on_columns.length;
+std::vector<std::uint16_t> least_sets(const AffineGroup& group, int k, int t) {
+  const std::vector<Permutation> shifts = group.elements(k);
+  const int length = group.length;
   // The least set of an orbit starts a run, so only the shifts that bring a column there matter.
   std::vector<std::vector<const Permutation*>> to_start(k);
   for (const Permutation& shift : shifts) {
-    for (int column = 0; column < symmetry.on_columns.moved(); ++column) {
+    for (int column = 0; column < group.moved(); ++column) {
       if (shift[column] % length == 0) to_start[column].push_back(&shift);
     }
   }
@@ -67,14 +69,14 @@ void Orbits::list_sets(const Symmetry& symmetry) {
     }
     return true;
   };
+  std::vector<std::uint16_t> sets;
   for (int first = 0; first + t <= k; first += length) {
     std::iota(set.begin(), set.end(), first);
     do {
-      if (!is_least()) continue;
-      for (const int column : set) sets_through[column].push_back(set_count());
-      sets.insert(sets.end(), set.begin(), set.end());
+      if (is_least()) sets.insert(sets.end(), set.begin(), set.end());
     } while (advance(std::span(set).subspan(1), k));
   }
+  return sets;
 }
 
 }  // namespace tway::construct

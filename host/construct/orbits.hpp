@@ -10,6 +10,9 @@
 
 namespace tway::construct {
 
+/// The least set of t of the k columns in each orbit, one after another.
+std::vector<std::uint16_t> least_sets(const AffineGroup& group, int k, int t);
+
 struct Orbits {
   explicit Orbits(const Symmetry& symmetry);
 
@@ -35,7 +38,6 @@ struct Orbits {
   std::vector<std::vector<int>> classes;
 
  private:
-  void list_sets(const Symmetry& symmetry);
   void list_classes(const Symmetry& symmetry);
 };
 

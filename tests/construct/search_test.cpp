@@ -2,6 +2,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <vector>
 
+#include "construct/cyclic_family.hpp"
 #include "construct/family_ladder.hpp"
 #include "construct/family_patch.hpp"
 #include "construct/family_search.hpp"
@@ -43,6 +44,19 @@ TEST_CASE("a family search knows exactly the sets that it leaves uncovered") {
     const Table table = expand(found.family);
     CHECK(table.rows() == layout.rows());
     CHECK(sorted_sets(found) == uncovered_sets(table.cells, std::vector(k, q), t));
+  }
+}
+
+TEST_CASE("a quasi-cyclic family knows its uncovered sets, and may have none") {
+  for (const Shape shape : {Shape{4, 17, 4}, {4, 15, 3}, {3, 19, 3}}) {
+    CAPTURE(shape.strength, shape.columns, shape.values);
+    Budget budget(3'000'000);
+    const auto found = search_cyclic_family({shape, false, {{}, {}}}, Random(1), budget);
+    REQUIRE(found);
+    CHECK(found->uncovered.empty() == (shape.values == 4));
+    CHECK(sorted_sets(*found) == uncovered_sets(expand(found->family).cells,
+                                                std::vector(shape.columns, shape.values),
+                                                shape.strength));
   }
 }
 
