@@ -1,5 +1,6 @@
 #include "construct/catalog.hpp"
 
+#include <algorithm>
 #include <memory>
 
 #include "construct/binary.hpp"
@@ -19,6 +20,22 @@ Table one_column(int values) {
   Table table(1);
   for (int value = values - 1; value >= 0; --value) table.cells.push_back(value);
   return table;
+}
+
+// The rows with the last column's rarest value cover the other columns at one strength less. Free
+// rows make up the promised number.
+Recipe derive(const Recipe& recipe, int values) {
+  return {recipe.rows / values, [=] {
+            const Table whole = recipe.build();
+            std::vector<Table> parts(values, Table(whole.columns - 1));
+            for (std::int64_t index = 0; index < whole.rows(); ++index) {
+              const auto row = whole.row(index);
+              if (row.back() != kFree) parts[row.back()].add_row([&](int c) { return row[c]; });
+            }
+            Table part = std::move(*std::ranges::min_element(parts, {}, &Table::rows));
+            part.cells.resize(recipe.rows / values * part.columns, kFree);
+            return part;
+          }};
 }
 
 }  // namespace
@@ -66,10 +83,12 @@ Recipe Catalog::without_fusion(Shape shape) {
 Recipe Catalog::from_shelf(Shape shape) {
   Recipe recipe;
   for (const auto& [held, source] : shelf_) {
-    if (held.strength != shape.strength || held.values != shape.values) continue;
-    if (held.columns < shape.columns) continue;
+    const int spare = held.strength - shape.strength;
+    if (held.values != shape.values || spare < 0 || held.columns - spare < shape.columns) continue;
+    Recipe lowered = source;
+    for (int i = 0; i < spare; ++i) lowered = derive(lowered, shape.values);
     recipe.keep_smaller(
-        {source.rows, [=, build = source.build] { return with_columns(build(), shape.columns); }});
+        {lowered.rows, [=] { return with_columns(lowered.build(), shape.columns); }});
   }
   return recipe;
 }

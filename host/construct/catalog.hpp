@@ -13,7 +13,7 @@ namespace tway::construct {
 class Catalog {
  public:
   Recipe best(Shape shape);
-  /// Makes an array available, also for fewer columns and as an ingredient.
+  /// Makes an array available, also for fewer columns, for lower strengths and as an ingredient.
   void add(Shape shape, Recipe recipe);
 
  private:

@@ -2,16 +2,22 @@
 #include "construct/construct.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
 #include <utility>
 
 #include "construct/catalog.hpp"
 #include "construct/planner.hpp"
+#include "construct/widening.hpp"
 
 namespace tway::construct {
 namespace {
 
 // Keeps a request with no useful `rows_to_beat` from asking for all the memory there is.
 constexpr std::int64_t kMostCells = std::int64_t{1} << 30;
+// Each doubles the parts of a widened array.
+constexpr int kMostWidened = 4;
 constexpr Cost kPlanningCost = 20'000;
 
 // An array for the request's first columns.
@@ -20,20 +26,6 @@ struct Plan {
   int columns = 0;
   std::int64_t expected_rows = kTooMany;
 };
-
-// Gives the first column more values: each takes an array of one strength less for the others.
-Recipe widen_first_column(const Recipe& whole, const Recipe& others, int from, int to) {
-  return {whole.rows + times(others.rows, to - from), [=] {
-            Table table = whole.build();
-            const Table rest = others.build();
-            for (int value = from; value < to; ++value) {
-              for (std::int64_t row = 0; row < rest.rows(); ++row) {
-                table.add_row([&](int c) { return c == 0 ? value : rest.row(row)[c - 1]; });
-              }
-            }
-            return table;
-          }};
-}
 
 class Planning {
  public:
@@ -49,10 +41,14 @@ class Planning {
     Outcome outcome;
     if (largest_tuples(strength_) >= rows_to_beat_) return outcome;
     budget_.spend(kPlanningCost);
-    const int large = large_columns();
-    search_for(large);
+    widened_ = columns_to_widen();
+    const Shape shape = shape_after(widened_);
+    const double plain_rows = std::ceil(static_cast<double>(rows_to_beat_) / factor_for(widened_));
+    search(shape, static_cast<std::int64_t>(plain_rows), Random(request_.seed), request_.threads,
+           catalog_, budget_);
     std::vector<Plan> plans{plan_for(columns_)};
-    if (Plan partial = best_partial_plan(large); partial.recipe.rows < plans[0].recipe.rows) {
+    if (Plan partial = best_partial_plan(shape.columns);
+        partial.recipe.rows < plans[0].recipe.rows) {
       plans.push_back(std::move(partial));
     }
     std::ranges::stable_sort(plans, {}, &Plan::expected_rows);
@@ -71,27 +67,41 @@ class Planning {
     return tuples;
   }
 
-  // The columns that decide the array's size: those with at least 3/4 of the second's values.
-  [[nodiscard]] int large_columns() const {
-    const int reference = sizes_[std::min(1, columns_ - 1)];
-    const auto is_large = [&](int size) { return size >= reference - reference / 4; };
+  // The columns that decide the array's size: those with at least 3/4 of that many values.
+  [[nodiscard]] int large_columns(int values) const {
+    const auto is_large = [&](int size) { return size >= values - values / 4; };
     return std::max<int>(strength_, std::ranges::count_if(sizes_, is_large));
   }
 
-  void search_for(int columns) {
-    if (strength_ == 1) return;
-    const Shape shape{strength_, columns, sizes_[1]};
-    const std::int64_t widening = times(sizes_[0] - sizes_[1], power(sizes_[1], strength_ - 1));
-    search(shape, rows_to_beat_ - widening, Random(request_.seed), request_.threads, catalog_,
-           budget_);
+  [[nodiscard]] Shape shape_after(int widened) const {
+    return {strength_, large_columns(sizes_[widened]), sizes_[widened]};
+  }
+
+  [[nodiscard]] double factor_for(int widened) const {
+    return widening_factor(shape_after(widened), std::span(sizes_).first(widened));
+  }
+
+  // How many leading columns to treat as exceptions, by a rough guess at the rows.
+  [[nodiscard]] int columns_to_widen() const {
+    int best = 0;
+    double least = std::numeric_limits<double>::infinity();
+    for (int widened = 0; widened <= std::min(kMostWidened, columns_ - 1); ++widened) {
+      if (widened > 0 && sizes_[widened] == sizes_[widened - 1]) continue;
+      const auto [t, k, v] = shape_after(widened);
+      const double growth = 1 + (t - 1) * rough_log(static_cast<double>(k) / t) / 2;
+      const double rows = real_power(v, t) * growth * factor_for(widened);
+      if (rows >= least) continue;
+      least = rows;
+      best = widened;
+    }
+    return best;
   }
 
   Plan plan_for(int columns) {
     Recipe recipe = catalog_.best({strength_, columns, sizes_[0]});
-    if (strength_ > 1 && sizes_[0] > sizes_[1]) {
-      recipe.keep_smaller(widen_first_column(catalog_.best({strength_, columns, sizes_[1]}),
-                                             catalog_.best({strength_ - 1, columns - 1, sizes_[1]}),
-                                             sizes_[1], sizes_[0]));
+    if (widened_ > 0 && widened_ < columns && strength_ > 1) {
+      recipe.keep_smaller(widen({strength_, columns, sizes_[widened_]},
+                                std::span(sizes_).first(widened_), catalog_));
     }
     const std::int64_t expected = rows_after_completion(recipe.rows, columns);
     return {std::move(recipe), columns, expected};
@@ -160,6 +170,7 @@ class Planning {
   int strength_;
   int columns_;
   std::int64_t rows_to_beat_;
+  int widened_ = 0;
   Budget budget_;
   Catalog catalog_;
 };

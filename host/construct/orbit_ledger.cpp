@@ -211,8 +211,7 @@ Recipe OrbitLedger::finish(int columns, Budget& budget) const {
       }
     }
   }
-  Table shifted(shape_.columns);
-  shifted.cells.assign(cells_.begin(), cells_.end());
+  const Table shifted(shape_.columns, {cells_.begin(), cells_.end()});
   Table table = with_columns(symmetry_.develop(shifted), columns);
   table.cells.insert(table.cells.end(), packer.table().cells.begin(), packer.table().cells.end());
   return recipe_of(std::move(table));

@@ -33,9 +33,7 @@ std::vector<AffineGroup> groups_on_values(Shape shape) {
 
 Recipe filler_for(Shape shape, Catalog& catalog) {
   if (shape.values > 1) return catalog.best(shape);
-  Table table(shape.columns);
-  table.cells.resize(shape.values * shape.columns);
-  return recipe_of(std::move(table));
+  return recipe_of(Table(shape.columns, std::vector(shape.values * shape.columns, 0)));
 }
 
 // The longest turn of the last column that keeps step with the shifts and commutes with the

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "construct/numbers.hpp"
@@ -26,7 +27,8 @@ struct Table {
   int columns = 0;
   std::vector<int> cells;
 
-  explicit Table(int width) : columns(width) {}
+  explicit Table(int width, std::vector<int> first_cells = {})
+      : columns(width), cells(std::move(first_cells)) {}
 
   [[nodiscard]] std::int64_t rows() const { return std::ssize(cells) / columns; }
   [[nodiscard]] std::span<const int> row(std::int64_t index) const {

@@ -68,6 +68,16 @@ TEST_CASE("one larger column costs no more than it must") {
   CHECK(uncovered_sets(outcome.starters[0].cells, request.sizes, 3).empty());
 }
 
+TEST_CASE("larger columns widen an array that a search has found") {
+  std::vector<int> sizes(11, 3);
+  sizes[0] = sizes[1] = 4;
+  const Request request = request_for(5, sizes, 1200, 10'000'000);
+  const Outcome outcome = construct(request);
+  const auto complete = std::ranges::find(outcome.starters, true, &Starter::complete);
+  REQUIRE(complete != outcome.starters.end());
+  CHECK(uncovered_sets(complete->cells, sizes, 5).empty());
+}
+
 TEST_CASE("hopeless and huge requests cost next to nothing") {
   for (const Request& request :
        {request_for(2, {5, 5, 5, 5}, 25), request_for(4, std::vector(200, 3), 100),
