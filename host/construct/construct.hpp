@@ -34,7 +34,7 @@ struct Starter {
 };
 
 struct Outcome {
-  /// At most three, the most promising first; may be empty.
+  /// At most two, the most promising first; may be empty.
   std::vector<Starter> starters;
   /// The work spent.
   std::uint64_t work = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -39,6 +40,9 @@ double difficulty(Shape shape, std::int64_t rows) {
   return missing_tuples(shape, rows) /
          (static_cast<double>(rows) * shape.columns * rough_log(shape.values));
 }
+
+// A little over the hardest that the search has solved, for each number of values.
+double hardest(int values) { return 0.6 + 72 / real_power(values, 3); }
 
 std::vector<Entrant> list_entrants(const std::vector<Symmetry>& symmetries,
                                    std::int64_t most_rows) {
@@ -113,20 +117,27 @@ bool suits_orbits(Shape shape, std::int64_t rows_to_beat) {
   if (t > OrbitLedger::kLargestStrength || v > kMostValues || k > kMostColumns) return false;
   const std::int64_t rows = std::min<std::int64_t>(rows_to_beat, OrbitLedger::kMostRows) - 1;
   if (rows < power(v, t) || choose(k, t) / rows > kMostSets) return false;
-  // A little over the hardest that the search has solved, for each number of values.
-  return difficulty(shape, rows) < 0.6 + 72.0 / (v * v * v);
+  return difficulty(shape, rows) < hardest(v);
 }
 
 Recipe search_orbits(Shape shape, std::int64_t rows_to_beat, Random random, Budget& budget) {
   // Races would only creep down from a bound that any of them beats with ease.
   std::int64_t bound = std::min<std::int64_t>(rows_to_beat, OrbitLedger::kMostRows);
   const std::int64_t tuples = power(shape.values, shape.strength);
-  while (difficulty(shape, bound) < 0.1 / shape.values && bound > 2 * tuples)
+  while (difficulty(shape, bound) < hardest(shape.values) / 6 && bound > 2 * tuples)
     bound -= 1 + bound / 16;
   if (!budget.affords(2000 * shape.columns * shape.values)) return {};
   const std::vector<Symmetry> symmetries = list_symmetries(shape, bound);
   budget.spend(300 * symmetries.size());
-  Recipe best;
+  // The largest groups leave a starter or two, so few cells that they cover at once or never. They
+  // would lose a race against the others before their luck had been tried.
+  std::vector<Symmetry> largest;
+  std::ranges::copy_if(symmetries, std::back_inserter(largest), [&](const Symmetry& symmetry) {
+    return symmetry.on_columns.multipliers > 1 && symmetry.rows(3) >= bound;
+  });
+  Budget lottery(budget, budget.left() / 5);
+  Recipe best = race(largest, shape.columns, bound - 1, random, lottery);
+  bound = std::min(bound, best.rows);
   // Short races take long strides. Each kind goes on until it fails.
   for (const auto& [part, stride] : {std::pair(16, 16), {8, 64}, {2, 0}, {1, 0}}) {
     while (suits_orbits(shape, bound) && budget.affords(1)) {
