@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <map>
 #include <memory>
 #include <utility>
@@ -18,6 +19,9 @@ constexpr int kMostRuns = 6;
 // The work on trials for a block, over that of one pass through the sets.
 constexpr int kTrialsPerPass = 2;
 
+// Long runs come first, since they have the fewest sets.
+using ByLength = std::map<int, std::vector<Vector>, std::greater<>>;
+
 Vector random_vector(Shape shape, Random& random) {
   Vector vector{};
   for (int i = 0; i < shape.strength; ++i) vector[i] = random.below(shape.values);
@@ -27,11 +31,10 @@ Vector random_vector(Shape shape, Random& random) {
 Cost set_cost(Shape shape) { return 20 + power(shape.strength, 3); }
 
 // For each m up to `longest`, values of x^t for which x^m is the first constant power.
-std::map<int, std::vector<Vector>> remainders_by_length(const Arithmetic& field, Shape shape,
-                                                        int longest, Random& random,
-                                                        Budget& budget) {
+ByLength remainders_by_length(const Arithmetic& field, Shape shape, int longest, Random& random,
+                              Budget& budget) {
   const int t = shape.strength;
-  std::map<int, std::vector<Vector>> remainders;
+  ByLength remainders;
   for (std::int64_t left = 3 * power(shape.values, t); left > 0 && budget.left() > 0; --left) {
     const Vector remainder = random_vector(shape, random);
     Vector point{1};
@@ -197,9 +200,7 @@ std::optional<FoundFamily> search_cyclic_family(const FamilyLayout& layout, Rand
   const auto remainders = remainders_by_length(field, layout.shape, most_columns, random, sampling);
   std::vector<std::unique_ptr<Search>> searches;
   Budget setting_up(budget, budget.left() / 2);
-  // Long runs first, since they have the fewest sets.
-  for (auto entry = remainders.rbegin(); entry != remainders.rend(); ++entry) {
-    const auto& [length, choices] = *entry;
+  for (const auto& [length, choices] : remainders) {
     const AffineGroup group{length, divide_up(k, length)};
     const std::int64_t sets = choose(group.moved(), t) / length;
     if (length <= t || group.runs > kMostRuns || group.moved() > most_columns || sets > kMostSets ||

@@ -101,8 +101,9 @@ Table expand(const Family& family) {
   auto block = family.vectors.begin();
   for (const Unit& unit : family.layout.units) {
     add_block_rows(table, field, *block++, common, power(q, t));
-    if (unit.blocks == 2)
+    if (unit.blocks == 2) {
       add_block_rows(table, field, *block++, power(q, unit.shared), power(q, t));
+    }
   }
   add_block_rows(table, field, family.vectors[0], 0, common);
   return table;

@@ -179,8 +179,9 @@ class Search {
 double difficulty(const FamilyLayout& layout) {
   const auto [t, k, q] = layout.shape;
   int coordinates = 0;
-  for (const Unit& unit : layout.units)
+  for (const Unit& unit : layout.units) {
     coordinates += t - 1 + (unit.blocks - 1) * (t - unit.shared);
+  }
   // A change of basis makes t columns what one likes.
   const double freedom = coordinates * rough_log(q) * std::max(1, k - t);
   return static_cast<double>(choose(k, t)) * miss_chance(layout) / freedom;

@@ -95,14 +95,16 @@ void OrbitLedger::count_all(const Budget& budget) {
 }
 
 void OrbitLedger::add_loss(int set, int row, int amount) {
-  for (const int column : orbits_.columns(set))
+  for (const int column : orbits_.columns(set)) {
     losses_[variables_[row * shape_.columns + column]] += amount;
+  }
 }
 
 void OrbitLedger::add_weight(int need, int amount) {
   weights_[need] += amount;
-  if (tallies_[need].count == 1)
+  if (tallies_[need].count == 1) {
     add_loss(need / orbits_.class_count(), tallies_[need].rows, amount);
+  }
 }
 
 template <int kStrength>
@@ -205,8 +207,9 @@ Recipe OrbitLedger::finish(int columns, Budget& budget) const {
       for (int i = 0; i < shape_.strength; ++i) where[i] = orbits_.shifts[shift][set[i]];
       if (std::ranges::max(where) >= columns) continue;
       for (const int code : orbits_.classes[need % orbits_.class_count()]) {
-        for (int i = 0; i < shape_.strength; ++i)
+        for (int i = 0; i < shape_.strength; ++i) {
           values[i] = turned(shift, where[i], orbits_.tuple(code)[i]);
+        }
         if (!packer.add(where, values)) return {};
       }
     }

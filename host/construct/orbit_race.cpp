@@ -82,8 +82,10 @@ Recipe race(const std::vector<Symmetry>& symmetries, int columns, std::int64_t m
   // Where the favourite alone needs much of the work, there is less racing.
   const Cost favourite = std::ranges::min(entrants, {}, &Entrant::rank).least_work;
   int rounds = 1;
-  while (rounds < kRounds && budget.left() / favourite >= Cost{2} * power(kSurvivorsOneIn, rounds))
+  while (rounds < kRounds &&
+         budget.left() / favourite >= Cost{2} * power(kSurvivorsOneIn, rounds)) {
     ++rounds;
+  }
   for (int rounds_left = rounds; !entrants.empty(); --rounds_left) {
     std::ranges::stable_sort(entrants, {}, &Entrant::rank);
     if (rounds_left < rounds || rounds == 1) {
@@ -124,8 +126,9 @@ Recipe search_orbits(Shape shape, std::int64_t rows_to_beat, Random random, Budg
   // Races would only creep down from a bound that any of them beats with ease.
   std::int64_t bound = std::min<std::int64_t>(rows_to_beat, OrbitLedger::kMostRows);
   const std::int64_t tuples = power(shape.values, shape.strength);
-  while (difficulty(shape, bound) < hardest(shape.values) / 6 && bound > 2 * tuples)
+  while (difficulty(shape, bound) < hardest(shape.values) / 6 && bound > 2 * tuples) {
     bound -= 1 + bound / 16;
+  }
   if (!budget.affords(2000 * shape.columns * shape.values)) return {};
   const std::vector<Symmetry> symmetries = list_symmetries(shape, bound);
   budget.spend(300 * symmetries.size());

@@ -60,8 +60,9 @@ Ingredient main_ingredient(Shape shape, std::int64_t rows_to_beat, Catalog& cata
 
 bool suits_ingredients(Shape shape, std::int64_t rows_to_beat, Catalog& catalog) {
   const auto [narrow, bound] = main_ingredient(shape, rows_to_beat, catalog);
-  if (narrow.columns <= shape.strength + 1 || bound <= power(shape.values, shape.strength))
+  if (narrow.columns <= shape.strength + 1 || bound <= power(shape.values, shape.strength)) {
     return false;
+  }
   return suits_a_direct_search(narrow, bound) || suits_ingredients(narrow, bound, catalog);
 }
 

@@ -25,8 +25,9 @@ std::vector<AffineGroup> groups_on_values(Shape shape) {
   std::vector<AffineGroup> groups{{1, v, false, 1}, {1, v - 1, false, 1}};
   for (int length = 2; length <= v; ++length) {
     const int staying = v % length;
-    if (staying <= 1 || (shape.strength == 2 && 2 * length > v))
+    if (staying <= 1 || (shape.strength == 2 && 2 * length > v)) {
       add_groups(groups, length, v / length);
+    }
   }
   return groups;
 }
