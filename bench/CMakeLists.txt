@@ -9,4 +9,4 @@ foreach(source IN LISTS sources)
 endforeach()
 
 add_executable(gpu_ratios gpu/ratios.cpp)
-target_link_libraries(gpu_ratios PRIVATE tway::tway tway_kernels fmt::fmt)
+target_link_libraries(gpu_ratios PRIVATE tway::tway tway_engine fmt::fmt)

@@ -73,15 +73,15 @@ void scan_for_losses(benchmark::State& state) {
 
 void search_step(benchmark::State& state) {
   const Setting setting(state);
-  const Options options{.seconds = 1e9};
-  Job job(setting.model, options, {.counts_tuples = false});
+  const Options options{.seconds = 1e9, .threads = 1};
+  Job job(setting.model, options, {.counts_tuples = false, .tries_starters = false});
   job.grow({}, *setting.executor);
   job.start_search({.cpu = *setting.executor, .main = *setting.executor}, 1);
   while (state.KeepRunning()) {
-    setting.executor->run(job.begin_slice(10'000'000));
+    setting.executor->run(job.begin_slice());
     job.end_slice();
   }
-  state.counters["moves"] = {static_cast<double>(job.result().stats.moves),
+  state.counters["moves"] = {static_cast<double>(job.take_result().stats.moves),
                              benchmark::Counter::kIsRate};
 }
 

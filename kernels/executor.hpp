@@ -48,7 +48,8 @@ class Executor {
   virtual void run(const Score& score) = 0;
   virtual void run(const Widen& widen) = 0;
   virtual void run(const Search& search) = 0;
-  /// On a GPU, runs these side by side, one in each block. `searches` is in host memory.
+  /// Runs these side by side, each on one core or in one block, with no call of `poll`.
+  /// `searches` is in host memory.
   virtual void run(std::span<const Search> searches) = 0;
 
   /// Copies a list to the host in the order of `tuple_before`, without its `kFree` tuples.

@@ -76,12 +76,13 @@ struct Collect {
   CollectCounts* counts;
 };
 
-/// Adds 1 to `loss[column * loss_stride + row]` for each cell of each tuple that one row holds.
+/// For each tuple that one row holds, adds its weight to `loss[column * loss_stride + row]`.
 /// On the CPU each worker has its own copy of the table, `shard_stride` apart.
 struct Sweep {
   Scan scan;
   std::uint32_t* loss;
   std::size_t loss_stride, shard_stride;
+  Rarity rarity;
 };
 
 /// Adds the number of missing tuples of each job, which has a row, to `counts[job.tag]`. This is

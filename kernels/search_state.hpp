@@ -50,8 +50,11 @@ struct Candidate {
 
 /// A row rewritten to hold a whole gap.
 struct Trial {
-  std::int64_t loss;
-  int row;  ///< -1 if it cannot
+  enum class Outcome : std::uint8_t { kValid, kBarred, kDeadEnd };
+  std::int64_t score;
+  int row;
+  int work;
+  Outcome outcome;
 };
 
 struct SortEntry {
@@ -60,31 +63,20 @@ struct SortEntry {
 };
 
 inline constexpr int kMaxCandidates = 64;
-inline constexpr int kTrials = 16;
-inline constexpr int kDropWindow = 4096;
-inline constexpr int kWorseningSteps = 8;
+inline constexpr int kMaxTrials = 8;
+/// The most words of rows that trials are chosen from, and the most rows that a drop is.
+inline constexpr int kTrialWords = 32, kDropWindow = 4096;
+static_assert(kTrialWords * (kWordBits + 1) <= kDropWindow, "they share `Search::row_losses`");
 
 /// How the search picks and accepts moves.
 struct Policy {
-  int gaps_per_step;
-  int tabu_steps;
-  int raise_per_1024;  ///< how often a step adds weight to a gap
-  int force_per_1024;  ///< how often it writes a whole gap into a row
-  bool anneals;
-  /// When annealing: the chance, out of 2^32, of taking a move that is worse by 1, 2, …
-  std::uint32_t accept[kWorseningSteps];
+  int gaps_per_step;    ///< that single cells are tried for
+  int trials;           ///< rows that the first of them is tried in whole
+  int raises_per_1024;  ///< how many gaps gain weight in so many steps
+  bool only_descends;
 };
 
-enum class Action : std::uint8_t {
-  kPause,
-  kDone,
-  kStalled,
-  kNeedsRoom,
-  kDrop,
-  kMove,
-  kForce,
-  kEdit
-};
+enum class Action : std::uint8_t { kPause, kDone, kStalled, kNeedsRoom, kDrop, kMove, kEdit };
 
 struct SearchCounters {
   Count steps, moves, work;
@@ -92,7 +84,8 @@ struct SearchCounters {
   Count improved_at;   ///< the step of the last new best
   int rows, gaps, fresh_gaps, heavy;
   int best_rows, best_gaps, dirty_rows;
-  int first_gap, candidates;  ///< what this step looks at
+  int first_gap, candidates, trials;  ///< what this step looks at
+  Candidate choice;                   ///< the best single cell
   int edit_row, edit_jobs;
   Cost edit_cost;
   int room_needed;
@@ -123,6 +116,7 @@ class SearchLedger {
 struct Search {
   Goal goal;
   Masks masks;
+  Rarity rarity;
   Planes planes;
   ScanSpace space;
   Policy policy;
@@ -156,13 +150,16 @@ struct Search {
 
   Candidate* candidates;
   Trial* trials;
-  Literal* trial_cells;
+  Literal* trial_cells;  ///< for each trial, a row and then the columns that it has changed
   Count* row_losses;
   Literal* edited;  ///< the row being edited, as it will be
   ScanJob* jobs;
 
   [[nodiscard]] TWAY_SHARED Literal* row(int index) const {
     return cells + static_cast<std::size_t>(index) * goal.columns.count;
+  }
+  [[nodiscard]] TWAY_SHARED Literal* trial_row(int trial) const {
+    return trial_cells + static_cast<std::size_t>(trial) * 2 * goal.columns.count;
   }
   [[nodiscard]] TWAY_SHARED std::size_t cell(int index, int column) const {
     return column * row_stride + index;
@@ -227,7 +224,8 @@ class Bookkeeper {
   TWAY_SHARED int charge(const ScanJob& job, const Literal* tuple, int size, int row,
                          int sign) const {
     const int weight =
-        weighted_ ? 1 + search_.weight_slot(tuple_key(job.term, tuple, size)).extra : 1;
+        search_.rarity.weight(tuple, size) +
+        (weighted_ ? search_.weight_slot(tuple_key(job.term, tuple, size)).extra : 0);
     for (int i = 0; i < size; ++i) {
       Sums::add(&loss_[search_.cell(row, search_.goal.columns.of[tuple[i]])],
                 static_cast<std::uint32_t>(sign * weight));

@@ -106,6 +106,20 @@ struct Goal {
   }
 };
 
+/// A tuple that random rows would seldom hold is hard to cover again, so it weighs more from the
+/// start. Rarities are logarithms, and add up.
+struct Rarity {
+  static constexpr int kSteps = 48;
+  const int* of_literal;  ///< 0 for the padding; the sum starts from the entry before the first
+  std::uint8_t weights[kSteps];
+
+  [[nodiscard]] TWAY_SHARED int weight(const Literal* tuple, int size) const {
+    int sum = of_literal[-1];
+    for (int i = 0; i < size; ++i) sum += of_literal[tuple[i]];
+    return weights[least(most(sum, 0), kSteps - 1)];
+  }
+};
+
 /// The words of a literal's exclusion mask that are not all zero.
 struct MaskSpan {
   std::size_t at;

@@ -9,6 +9,7 @@
 #include <chrono>
 #include <span>
 
+#include "engine/problem.hpp"
 #include "kernels/executor.hpp"
 #include "tway/formats.hpp"
 #include "tway/score.hpp"
@@ -25,12 +26,6 @@ double seconds_of(const Work& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-double choices(int from, int picks) {
-  double ways = 1;
-  for (int i = 0; i < picks; ++i) ways = ways * (from - i) / (i + 1);
-  return ways;
 }
 
 class Comparison {

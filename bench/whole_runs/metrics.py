@@ -32,6 +32,10 @@ def over_peer(outcome: Outcome) -> float:
     return float(outcome.peer["wall_seconds"] / outcome.own["wall_seconds"])
 
 
+def over_published(outcome: Outcome) -> float:
+    return float(outcome.own["rows"] / outcome.case.known["published_rows"])
+
+
 METRICS = {
     "rows": Metric("Rows", lambda o: o.own["rows"]),
     "first_rows": Metric("First rows", lambda o: o.own["first_rows"]),
@@ -42,8 +46,10 @@ METRICS = {
     "megabytes": Metric("Peak MB", lambda o: round(o.own["megabytes"])),
     "move_rate": Metric("Moves/s", lambda o: move_rate(o.own)),
     "target_rows": Metric("Target", lambda o: o.case.target_rows),
-    "over_target": Metric("Rows / target", lambda o: o.own["rows"] / (o.case.target_rows or 0)),
     "published_rows": Metric("Published", lambda o: o.case.known["published_rows"]),
+    "over_published": Metric("Rows / published", over_published),
+    "no_larger": Metric("No larger", lambda o: int(over_published(o) <= 1)),
+    "smaller": Metric("Smaller", lambda o: int(over_published(o) < 1)),
     "cagen_rows": Metric("CAgen rows", lambda o: o.case.known["cagen_rows"]),
     "over_cagen": Metric("Speed / CAgen's", lambda o: over_peer(o) * o.case.known["cagen_factor"]),
     "peer_rows": Metric("Peer rows", lambda o: o.peer["rows"]),

@@ -48,7 +48,9 @@ def status(outcome: Outcome) -> str:
     return "; ".join(remarks).replace("|", "/") or "ok"
 
 
-def total_line(total: Total, outcomes: list[Outcome], all_cases: int) -> str | None:
+def total_line(total: Total, suite: Suite, outcomes: list[Outcome]) -> str | None:
+    all_cases = len(suite.absent) + sum(total.takes(case) for case in suite.cases)
+    outcomes = [outcome for outcome in outcomes if total.takes(outcome.case)]
     names = [name for name in (total.geometric_mean, total.sum, total.over) if name]
     rows = [[METRICS[name].of(outcome) for name in names] for outcome in outcomes]
     whole = [[value for value in row if value is not None] for row in rows if None not in row]
@@ -57,12 +59,17 @@ def total_line(total: Total, outcomes: list[Outcome], all_cases: int) -> str | N
     headings = [METRICS[name].heading for name in names]
     if total.geometric_mean:
         value = statistics.geometric_mean(row[0] for row in whole)
-        text = f"Geometric mean of {headings[0]}: {figure(value)}"
+        text = f"Geometric mean of {headings[0]}: {value:.4g}"
+    elif total.over is None:
+        value = sum(row[0] for row in whole)
+        text = f"{headings[0]}, in sum: {figure(value)}"
     else:
         top, bottom = (sum(column) for column in zip(*whole, strict=True))
         value = top / bottom
         text = f"{headings[0]} over {headings[1]} in sum: "
         text += f"{figure(top)} / {figure(bottom)} = {value:.3f}"
+    if total.strength:
+        text = f"At strength {total.strength}. {text}"
     if len(whole) < all_cases:
         return f"{text}, on {len(whole)} of {all_cases} cases."
     if total.at_least is not None:
@@ -86,6 +93,5 @@ def table(suite: Suite, outcomes: list[Outcome]) -> str:
         figures = (figure(metric.of(outcome)) for metric in metrics)
         rows.append([label(outcome.case, suite), *figures, status(outcome)])
     parts = [f"## {suite.title}", "\n".join(f"| {' | '.join(row)} |" for row in rows)]
-    all_cases = len(suite.cases) + len(suite.absent)
-    parts += filter(None, (total_line(total, outcomes, all_cases) for total in suite.totals))
+    parts += filter(None, (total_line(total, suite, outcomes) for total in suite.totals))
     return "\n\n".join(parts)

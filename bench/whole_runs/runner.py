@@ -98,8 +98,8 @@ class Runner:
             case,
             options_of(
                 effort=case.effort,
-                time=case.seconds,
-                target_rows=case.target_rows,
+                time=self.seconds_for(case),
+                target_rows=case.last_rows,
                 threads=case.threads,
             ),
         )
@@ -108,6 +108,12 @@ class Runner:
             own = own | self.repeat_on_simd_targets(case, own)
         peer = self.run_peer(case, self.peer) if self.peer and case.peer else {}
         return Outcome(case, own, threaded, peer)
+
+    def seconds_for(self, case: Case) -> float | None:
+        if case.first_arrays is None:
+            return case.seconds
+        first = self.run_unchecked(case, options_of(effort=0, threads=case.threads))
+        return max(case.seconds or 0, case.first_arrays * float(first.get("first_seconds", 0)))
 
     def repeat_on_threads(self, case: Case, own: Record) -> Record:
         if case.compare_threads is None:
@@ -130,6 +136,9 @@ class Runner:
         return {"simd_targets": len(targets)} if targets else {"fault": refusal.complaint}
 
     def run_tway(self, case: Case, options: list[str], simd: str | None = None) -> Record:
+        return self.checked(case, self.run_unchecked(case, options, simd))
+
+    def run_unchecked(self, case: Case, options: list[str], simd: str | None = None) -> Record:
         options = [f"--strength={case.strength}", *options, *self.extra_options]
         key = ["tway", model_key(case), options, case.repeats, self.hardware, simd]
         array = self.store.path(key, ".csv")
@@ -143,10 +152,9 @@ class Runner:
             stats.unlink()
             return figures
 
-        record = self.store.remember(
+        return self.store.remember(
             key, lambda: fastest(case, command, array, figures_of), again=self.again
         )
-        return self.checked(case, record)
 
     def run_peer(self, case: Case, peer: Peer) -> Record:
         assert peer.program is not None

@@ -36,6 +36,7 @@ class Constraints final : public kernels::SearchOracle {
               std::int64_t closure_budget = kClosureBudget);
 
   [[nodiscard]] bool closed() const { return solver_ == nullptr; }
+  [[nodiscard]] bool forbids_any() const { return !forbidden_.empty() || !closed(); }
   /// The same number for connected columns, or -1 for one that no rule mentions.
   [[nodiscard]] int group_of(int column) const { return group_[column]; }
   [[nodiscard]] bool is_open(int column) const { return open_[column]; }

@@ -4,6 +4,7 @@
 #include <bit>
 #include <functional>
 #include <limits>
+#include <map>
 #include <unordered_map>
 #include <utility>
 
@@ -12,6 +13,7 @@ namespace {
 
 // An entry of a hash map takes the room of this many edges.
 constexpr int kStepsPerEntry = 8;
+constexpr std::size_t kMostMemos = 1 << 15;
 
 std::uint64_t mixed(std::uint64_t hash, int number) {
   return std::rotl((hash ^ static_cast<std::uint64_t>(number)) * 0x9E3779B97F4A7C15, 29);
@@ -92,6 +94,7 @@ class Diagram::Builder {
     }
     diagram.path_.resize(levels_.size());
     diagram.levels_ = std::move(levels_);
+    diagram.find_kinds();
     return diagram;
   }
 
@@ -324,6 +327,34 @@ std::optional<Diagram> Diagram::build(const Layout& layout, std::vector<int> col
   return Builder(layout, narrow_order(layout, std::move(columns), rules), budget).build(rules);
 }
 
+void Diagram::find_kinds() {
+  std::vector<std::vector<std::vector<Node>>> children;  // [level][value]
+  Literal end = 0;
+  for (const Level& level : levels_) {
+    children.emplace_back(level.size);
+    end = std::max(end, level.first + level.size);
+  }
+  for (std::size_t node = kTrue + kChildren; node < cells_.size();) {
+    auto& of_level = children[cells_[node + kLevel]];
+    node += kChildren;
+    for (std::vector<Node>& of_value : of_level) of_value.push_back(cells_[node++]);
+  }
+  digits_.resize(end + 1);
+  Question unit = 1;
+  for (std::size_t at = 0; at < levels_.size(); ++at) {
+    Level& level = levels_[at];
+    std::map<std::vector<Node>, std::size_t> kinds;
+    for (Value value = 0; value < level.size; ++value) {
+      const auto [kind, is_new] = kinds.emplace(std::move(children[at][value]), kinds.size() + 1);
+      if (is_new) level.one_of_each_kind.push_back(value);
+      digits_[level.first + value + 1] = unit * kind->second;
+    }
+    if (__builtin_mul_overflow(unit, kinds.size() + 1, &unit)) unit = 0;
+  }
+  if (unit == 0) digits_.clear();
+  if (unit != 0) memos_.resize(std::min(std::bit_ceil(8 * cells_.size()), kMostMemos));
+}
+
 template <bool RecordsPath>
 bool Diagram::reaches_true(Node node, const Literal* row) {
   while (node > kTrue) {
@@ -335,19 +366,20 @@ bool Diagram::reaches_true(Node node, const Literal* row) {
       continue;
     }
     if (fields[kVisit] == visit_) return false;
-    steps_left_ -= level.size;
+    const int tries = RecordsPath ? level.size : static_cast<int>(level.one_of_each_kind.size());
+    steps_left_ -= tries;
     if (steps_left_ < 0) return false;
     fields[kVisit] = visit_;
     Node refused = kFalse;
-    Value value = RecordsPath ? path_[fields[kLevel]] : 0;
-    for (int tried = 0; tried < level.size; ++tried) {
+    for (int tried = 0; tried < tries; ++tried) {
+      const Value value = RecordsPath ? (path_[fields[kLevel]] + tried) % level.size
+                                      : level.one_of_each_kind[tried];
       const Node child = fields[kChildren + value];
-      if (child != refused && reaches_true<RecordsPath>(child, row)) {
+      if (child != refused && child != kFalse && reaches_true<RecordsPath>(child, row)) {
         if (RecordsPath) path_[fields[kLevel]] = value;
         return true;
       }
       refused = child;
-      if (++value == level.size) value = 0;
     }
     return false;
   }
@@ -374,7 +406,16 @@ Diagram::Answer Diagram::search(const Literal* row, int steps, bool records_path
   return steps_left_ < 0 ? Answer::kUnknown : Answer::kNo;
 }
 
-Diagram::Answer Diagram::admits(const Literal* row, int steps) { return search(row, steps, false); }
+Diagram::Answer Diagram::admits(const Literal* row, int steps) {
+  if (digits_.empty()) return search(row, steps, false);
+  Question question = 0;
+  for (const Level& level : levels_) question += digits_[row[level.column] + 1];
+  const auto folded = static_cast<kernels::Word>(question + 3 * (question >> kernels::kWordBits));
+  Memo& memo = memos_[kernels::scramble(folded) & (memos_.size() - 1)];
+  if (memo.question != question || memo.answer == Answer::kUnknown)
+    memo = {.question = question, .answer = search(row, steps, false)};
+  return memo.answer;
+}
 
 Diagram::Answer Diagram::complete(Literal* row, const Literal* preferred, kernels::Random& random) {
   for (std::size_t at = 0; at < levels_.size(); ++at) {

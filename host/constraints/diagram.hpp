@@ -36,6 +36,14 @@ class Diagram {
     int column = 0;
     Literal first = 0;
     int size = 0;
+    /// Values are of one kind if no node tells them apart.
+    std::vector<Value> one_of_each_kind{};
+  };
+  /// A partial row as one number, with a digit for the kind of each cell.
+  __extension__ using Question = unsigned __int128;
+  struct Memo {
+    Question question = 0;
+    Answer answer = Answer::kUnknown;
   };
   /// A node is an index into `cells_`, where its fields are followed by a child for each value.
   using Node = int;
@@ -47,6 +55,7 @@ class Diagram {
     Node root = kFalse;
   };
 
+  void find_kinds();
   Answer search(const Literal* row, int steps, bool records_path);
   template <bool RecordsPath>
   bool reaches_true(Node node, const Literal* row);
@@ -56,7 +65,9 @@ class Diagram {
   /// The whole group first, then without its last column, and so on. A growing row has nothing in
   /// its later columns, and a search that has to try their values is many times slower.
   std::vector<Prefix> prefixes_;
-  int visit_ = 0;  ///< marks the nodes from which the search at hand has failed
+  std::vector<Question> digits_;  ///< for each literal, after one for `kFree`; empty if too wide
+  std::vector<Memo> memos_;       ///< a newer one replaces the one in its slot
+  int visit_ = 0;                 ///< marks the nodes from which the search at hand has failed
   int steps_left_ = 0;
   std::vector<Value> path_;  ///< for each level, the value to try first and then the one taken
 };

@@ -36,8 +36,8 @@ struct Build {
 /// of the new column that cover most; what is still missing goes into free cells, or new rows.
 void grow_by_columns(Build& build, bool always_by_list);
 
-/// What `grow_by_columns` should cost on one core, if it ends with about `rows` rows.
-double growth_cost(const Problem& problem, const Census& census, double rows);
+/// What `grow_by_columns` should take, in nanoseconds, if it ends with about `rows` rows.
+double growth_cost(const Problem& problem, const Census& census, double rows, int cores = 1);
 
 /// Adds whole rows until nothing is missing. For wide models whose masks are not closed.
 void grow_by_rows(Build& build);

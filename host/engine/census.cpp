@@ -6,6 +6,8 @@
 #include <map>
 #include <numeric>
 
+#include "engine/bounds.hpp"
+
 namespace tway {
 namespace {
 
@@ -37,7 +39,28 @@ class ValidTuples {
   ValidTuples(Problem& problem, const std::vector<int>& members)
       : problem_(problem), members_(members), row_(problem.layout.columns(), kFree) {
     const bool open = problem.constraints.is_open(problem.tables.members[members[0]].column);
-    questions_ = open ? 2'000'000 / (problem.layout.columns() + 100) : 1'000'000;
+    questions_ = open ? 500'000 / (problem.layout.columns() + 100) : 1'000'000;
+  }
+
+  /// About how many there are, given what `count` has found.
+  double estimate(double counted) {
+    constexpr int kSamples = 256;
+    if (questions_ > 0) return counted;
+    const Layout& layout = problem_.layout;
+    kernels::Random random(0);
+    double valid = 0;
+    for (int sample = 0; sample < kSamples; ++sample) {
+      Tuple tuple;
+      double all = 1;
+      for (const int member : members_) {
+        const int column = problem_.tables.members[member].column;
+        tuple.push_back(layout.first(column) + random.below(layout.size(column)));
+        all *= problem_.goal().wants(member, tuple.back()) ? layout.size(column) : 0;
+      }
+      if (all > 0 && problem_.constraints.admits(row_.data(), tuple, Refusal::kLikely))
+        valid += all;
+    }
+    return std::max(counted, valid / kSamples);
   }
 
   double count(std::size_t depth = 0) {
@@ -66,7 +89,9 @@ class ValidTuples {
 };
 
 struct Densest {
-  double all = 1, valid = 1;
+  double all = 1;
+  double valid = 1;  ///< at least
+  double likely = 1;
 };
 
 /// The tuples of a term's largest columns. No two of them can share a row.
@@ -74,23 +99,25 @@ Densest densest_tuples(Problem& problem, const kernels::TermSpan& term) {
   Densest tuples;
   std::map<int, std::vector<int>> groups;
   for (int index = term.begin; index < term.end; ++index) {
-    const kernels::FactorSpan factor = problem.tables.factors[index];
-    std::vector<std::pair<int, int>> largest;
-    for (int member = factor.begin; member < factor.end; ++member) {
-      largest.emplace_back(-problem.wanted_count(member), member);
-    }
-    std::ranges::partial_sort(largest, largest.begin() + factor.picks);
-    for (const auto& [minus_count, member] : std::span(largest).first(factor.picks)) {
+    const std::vector<int> largest = problem.members_by_size(index);
+    for (const int member : std::span(largest).first(problem.tables.factors[index].picks)) {
+      const int count = problem.wanted_count(member);
       const int group = problem.constraints.group_of(problem.tables.members[member].column);
-      tuples.all *= -minus_count;
+      tuples.all *= count;
       if (group < 0) {
-        tuples.valid *= -minus_count;
+        tuples.valid *= count;
+        tuples.likely *= count;
       } else {
         groups[group].push_back(member);
       }
     }
   }
-  for (const auto& [group, members] : groups) tuples.valid *= ValidTuples(problem, members).count();
+  for (const auto& [group, members] : groups) {
+    ValidTuples valid(problem, members);
+    const double counted = valid.count();
+    tuples.valid *= counted;
+    tuples.likely *= valid.estimate(counted);
+  }
   return tuples;
 }
 
@@ -134,14 +161,17 @@ Census::Census(Problem& problem) : columns(problem.layout.columns()) {
     }
   }
 
-  Densest densest{.all = 0, .valid = 0};
+  Densest densest{.all = 0, .valid = 0, .likely = 0};
   for (const kernels::TermSpan& term : tables.terms) {
     const Densest of_term = densest_tuples(problem, term);
     densest = {.all = std::max(densest.all, of_term.all),
-               .valid = std::max(densest.valid, of_term.valid)};
+               .valid = std::max(densest.valid, of_term.valid),
+               .likely = std::max(densest.likely, of_term.likely)};
   }
-  lower_bound = std::max({1.0, densest.valid, static_cast<double>(problem.model.required.size())});
-  estimated_rows = std::max(lower_bound, greedy_rows * (densest.valid + 1) / (densest.all + 1));
+  lower_bound = std::max({1.0, densest.valid, bound_by_formulas(problem),
+                          static_cast<double>(problem.model.required.size())});
+  estimated_rows = std::max(
+      {lower_bound, densest.likely, greedy_rows * (densest.likely + 1) / (densest.all + 1)});
 }
 
 std::uint64_t count_tuples(const Problem& problem) {

@@ -16,7 +16,7 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::string_view kMagic = "twaychk\n";
 constexpr Word kFormatVersion = 1;
 // Raise this with any change to `EngineState` or its parts, or to the order of columns or terms.
-constexpr Word kEngineRevision = 1;
+constexpr Word kEngineRevision = 2;
 
 [[noreturn]] void refuse(const std::string& why) {
   throw Error(Error::Kind::kBadInput, "the checkpoint " + why);
@@ -49,6 +49,10 @@ class Writer {
     value(Word{item.has_value()});
     return item.has_value();
   }
+  template <class T>
+  void length(const std::vector<T>& items) {
+    value(Word{items.size()});
+  }
 
   std::string bytes{kMagic};
 };
@@ -68,10 +72,14 @@ class Reader {
   }
   template <class T>
   void list(std::vector<T>& items) {
+    length(items);
+    if (!items.empty()) take(items.data(), items.size());
+  }
+  template <class T>
+  void length(std::vector<T>& items) {
     const Word count = word();
     if (count > rest_.size() / sizeof(T)) refuse("is damaged");
     items.resize(count);
-    if (count != 0) take(items.data(), count);
   }
   template <class T>
   bool present(std::optional<T>& item) {
@@ -96,17 +104,23 @@ void transfer(Archive& archive, State& engine) {
   if (!archive.present(engine)) return;
   archive.list(engine->cells);
   archive.value(engine->growth);
-  archive.value(engine->first_rows);
-  if (!archive.present(engine->search)) return;
-  auto& search = *engine->search;
-  archive.value(search.counters);
-  archive.value(search.descending);
-  archive.list(search.best);
-  archive.list(search.loss);
-  archive.list(search.moved_at);
-  archive.list(search.gaps);
-  archive.list(search.heavy);
-  archive.list(search.weights);
+  archive.value(engine->standing);
+  archive.value(engine->rounds);
+  if (!archive.present(engine->portfolio)) return;
+  archive.value(engine->portfolio->totals);
+  archive.length(engine->portfolio->lanes);
+  for (auto& lane : engine->portfolio->lanes) {
+    archive.value(lane.counters);
+    archive.value(lane.origin);
+    archive.list(lane.cells);
+    archive.list(lane.best);
+    archive.list(lane.loss);
+    archive.list(lane.moved_at);
+    archive.list(lane.gaps);
+    archive.list(lane.heavy);
+    archive.list(lane.weights);
+    archive.value(lane.weighed_rows);
+  }
 }
 
 std::vector<Word> engine_key(const Options& options) {

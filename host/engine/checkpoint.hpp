@@ -29,18 +29,51 @@ struct GrowthState {
 /// A search between two steps. Tables of cells are [column][row].
 struct SearchSnapshot {
   kernels::SearchCounters counters{};
-  bool descending = false;
-  std::vector<kernels::Literal> best;
+  int origin = 0;
+  std::vector<kernels::Literal> cells, best;
   std::vector<std::uint32_t> loss, moved_at;
   std::vector<int> gaps, heavy;
   std::vector<kernels::WeightSlot> weights;
+  int weighed_rows = 0;  ///< what the rarities are for
+};
+
+struct PortfolioTotals {
+  std::uint64_t other_work = 0, other_moves = 0;  ///< than what the lanes have counted
+  std::uint64_t slice_left = 0;                   ///< of one that a limit on work has cut short
+  int first_rows = 0;
+  int rows_before = 0;  ///< the best at the start of the last slice
+  int origins = 0;
+  bool descending = false;
+};
+
+struct PortfolioState {
+  PortfolioTotals totals;
+  std::vector<SearchSnapshot> lanes;
+};
+
+/// See engine/rounds.hpp.
+struct RoundState {
+  std::uint64_t work = 0;     ///< spent on rounds
+  std::uint64_t next_at = 0;  ///< in the job's whole work
+  std::uint64_t lower_bound = 0;
+  int fruitless_bounds = 0;  ///< rounds in a row
+  int starter_rows = 0;      ///< of the last one that was given to the search
+  bool tries_starters = false, starter_has_led = false;
+};
+
+/// What a result says of the best array so far.
+struct Standing {
+  std::uint64_t first_rows = 0;  ///< 0 while growing
+  std::uint64_t moves = 0, work = 0;
+  bool complete = true;
 };
 
 struct EngineState {
-  std::vector<kernels::Literal> cells;
+  std::vector<kernels::Literal> cells;  ///< the best array, or the one that is growing
   GrowthState growth;
-  std::uint64_t first_rows = 0;  ///< 0 while growing
-  std::optional<SearchSnapshot> search;
+  Standing standing;
+  RoundState rounds;
+  std::optional<PortfolioState> portfolio;
 };
 
 struct Checkpoint {

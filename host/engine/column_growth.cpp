@@ -25,7 +25,7 @@ Plan plan_column(const Problem& problem, const ColumnLoad& load, int column, dou
   // A look-up takes about a nanosecond while the table is in the nearer caches.
   const double look_up = bytes / load.prefixes * (bytes > 4e6 ? 4 : bytes > 5e5 ? 2 : 1);
   const double by_table =
-      rows * (load.sets * look_up + 4.0 * column * problem.tables.width) + load.tuples;
+      table_look_ups(load, rows) * look_up + rows * 4 * column * problem.tables.width + load.tuples;
   // A random row misses a given tuple with a chance of 1 - 1 / `spread`.
   const double spread = load.tuples / load.sets;
   const double step = 1 + ListGrowth::kRandomShare * rows / spread / 4;
@@ -34,8 +34,10 @@ Plan plan_column(const Problem& problem, const ColumnLoad& load, int column, dou
       std::max(load.tuples / (step * step * step * step), std::min(load.tuples, 5 * rows));
   const double by_list = load.scan_cost + listed * (25 + std::max(spread, rows / 8) / 28) +
                          Grid::plane_bytes(problem.layout, rows) / 8;
+  // Only a table asks the oracle about what the masks let through.
   const bool table =
-      bytes <= kLargestTable && by_table <= std::max(kTableWorth * by_list, kCheapTable);
+      !problem.constraints.closed() ||
+      (bytes <= kLargestTable && by_table <= std::max(kTableWorth * by_list, kCheapTable));
   return {.by_table = table, .cost = table ? by_table : by_list};
 }
 
@@ -68,10 +70,11 @@ bool suits_sum(const Build& build, int column) {
 
 }  // namespace
 
-double growth_cost(const Problem& problem, const Census& census, double rows) {
+double growth_cost(const Problem& problem, const Census& census, double rows, int cores) {
   double cost = 0;
   for (int column = 0; column < problem.layout.columns(); ++column) {
-    cost += plan_column(problem, census.columns[column], column, rows).cost;
+    const Plan plan = plan_column(problem, census.columns[column], column, rows);
+    cost += plan.cost / (plan.by_table ? 1 : cores);
   }
   return cost;
 }

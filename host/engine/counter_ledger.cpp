@@ -23,8 +23,9 @@ CounterLedger::CounterLedger(const Problem& problem, const kernels::Search& sear
       index.unrank(rank, tuple_.data());
       if (search.goal.is_repeat(term, tuple_.data())) continue;
       for (const Literal literal : std::span(tuple_).first(index.strength())) {
-        ++search.loss[search.cell(static_cast<int>(holders[rank].rows),
-                                  problem.layout.column_of(literal))];
+        search.loss[search.cell(static_cast<int>(holders[rank].rows),
+                                problem.layout.column_of(literal))] +=
+            search.rarity.weight(tuple_.data(), index.strength());
       }
     }
   }

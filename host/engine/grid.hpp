@@ -17,6 +17,7 @@ class Grid {
     return &cells_[static_cast<std::size_t>(index) * columns_];
   }
   [[nodiscard]] const std::vector<Literal>& cells() const { return cells_; }
+  [[nodiscard]] std::vector<Literal> take_cells() && { return std::move(cells_); }
   /// The number of columns if the row has no free cell.
   [[nodiscard]] int first_free(int index) const { return first_free_[index]; }
 

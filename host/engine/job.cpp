@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <limits>
 
+#include "engine/bounds.hpp"
 #include "engine/build.hpp"
 #include "engine/missing_list.hpp"
+#include "engine/rounds.hpp"
+#include "engine/starters.hpp"
 
 namespace tway {
 namespace {
@@ -15,10 +18,13 @@ namespace {
 constexpr double kMostTuples = 1e15;
 // With too few rows most tuples are missing, and each of those costs hundreds of times as much.
 constexpr double kMostTuplesOnABudget = 1e12;
+// A first array that is far out of reach is refused at once. The estimate can be 3 times too high.
+constexpr double kMostOverestimate = 3, kAlwaysTrySeconds = 20;
+// With no time limit, only for an array that is also too tall to be meant.
+constexpr double kDefaultSeconds = 300, kMostDefaultRows = 4e6;
 // With more gaps than this a step is too slow to help. The oracle must also confirm each one.
 constexpr std::size_t kMostGaps = 300'000, kMostUnconfirmedGaps = 30'000;
-// About a fiftieth of a second between looks at the clock; a GPU does more in that time.
-constexpr kernels::Cost kSliceWork = 20'000'000, kGpuSliceWork = 100'000'000;
+constexpr std::uint64_t kSetUpPerCell = 10;
 
 const Model* validated(const Model& model, const Options& options) {
   validate(model);
@@ -45,14 +51,15 @@ Job::Job(const Model& model, const Options& options, const Overrides& overrides)
       overrides_(overrides),
       monitor_(options),
       problem_(
-          *validated(model, options), [this] { monitor_.poll(); }, overrides.closure_budget),
+          *validated(model, options), [this] { monitor_.poll(); }, overrides.closure_budget,
+          options.max_rows ? GoalForm::kAsGiven : GoalForm::kReduced),
       census_(problem_),
       budget_(budget_for(options, census_)),
       grid_(problem_.layout),
       growth_{.random = kernels::Random(options.seed)},
       next_save_(options.checkpoint_seconds) {
   refuse_if_too_large();
-  outcome_.stats.lower_bound = static_cast<std::uint64_t>(std::min(census_.lower_bound, 1e19));
+  rounds_.lower_bound = static_cast<std::uint64_t>(std::min(census_.lower_bound, 1e19));
 }
 
 void Job::refuse_if_too_large() {
@@ -71,6 +78,23 @@ void Job::refuse_if_too_large() {
   }
 }
 
+void Job::refuse_if_too_slow(const kernels::Executor& executor) const {
+  // The estimate is for a whole array that the CPU grows by columns.
+  if (options_.max_rows || !executor.on_host() || builds_by_rows()) return;
+  if (options_.on_checkpoint || !options_.resume.empty()) return;
+  const int cores = executor.workers_for(~kernels::Cost{0});
+  const double seconds = growth_cost(problem_, census_, census_.estimated_rows, cores) / 1e9;
+  const double allowed = std::max(kAlwaysTrySeconds, options_.seconds.value_or(kDefaultSeconds));
+  if (seconds < kMostOverestimate * allowed) return;
+  if (!options_.seconds && census_.estimated_rows < kMostDefaultRows) return;
+  throw Error(
+      Error::Kind::kTooLarge,
+      fmt::format(
+          "the job has {:.3g} tuples and about {:.3g} rows, and a first array would "
+          "take some {:.0f} seconds; to try it, give a time limit that long, or a checkpoint",
+          census_.total.tuples, census_.estimated_rows, seconds));
+}
+
 double Job::cost() const {
   const double shrinking =
       std::min(static_cast<double>(budget_.work), options_.seconds.value_or(1e9) * 1e9);
@@ -87,7 +111,7 @@ Result Job::run(const Array& start, Executors executors) {
   if (options_.on_checkpoint) executors.cpu.poll = {};
   finish_search();
   executors.cpu.poll = {};
-  return result();
+  return take_result();
 }
 
 /// By columns, the oracle is asked about every cell, at a cost that grows with the width.
@@ -97,14 +121,6 @@ bool Job::builds_by_rows() const {
                                             census_.total.prefixes > TupleIndex::kMaxTuples / 4);
 }
 
-void Job::use_executor(kernels::Executor& executor) {
-  if (!workspace_ || &workspace_->executor() != &executor) {
-    workspace_ = std::make_unique<Workspace>(problem_, executor);
-    if (options_.memory) workspace_->most_space_bytes = static_cast<double>(*options_.memory) / 4;
-  }
-  if (!executor.on_host()) outcome_.stats.device = Device::kCuda;
-}
-
 void Job::add_start_rows(const Array& start, int max_rows) {
   validate(problem_.model, start);
   Checkpoint saved;
@@ -112,10 +128,13 @@ void Job::add_start_rows(const Array& start, int max_rows) {
   if (saved.engine) {
     grid_.add_rows(saved.engine->cells);
     growth_ = saved.engine->growth;
-    outcome_.stats.first_rows = saved.engine->first_rows;
-    resumed_ = std::move(saved.engine->search);
+    standing_ = saved.engine->standing;
+    rounds_ = saved.engine->rounds;
+    resumed_ = std::move(saved.engine->portfolio);
     return;
   }
+  rounds_.tries_starters =
+      overrides_.tries_starters && start.empty() && !builds_by_rows() && suits_starters(problem_);
   // Saved rows begin with the required ones.
   if (saved.rows.empty()) grid_.add_rows(problem_.required);
   for (const Row values : saved.rows.empty() ? start : saved.rows) {
@@ -125,11 +144,13 @@ void Job::add_start_rows(const Array& start, int max_rows) {
 }
 
 void Job::grow(const Array& start, kernels::Executor& executor) {
-  use_executor(executor);
+  refuse_if_too_slow(executor);
+  workspace_ = std::make_unique<Workspace>(problem_, executor, monitor_.space_bytes());
+  if (!executor.on_host()) outcome_.stats.device = Device::kCuda;
   const auto max_rows = static_cast<int>(
       std::min<std::size_t>(options_.max_rows.value_or(Build::kNoRowLimit), Build::kNoRowLimit));
   add_start_rows(start, max_rows);
-  if (outcome_.stats.first_rows == 0) {
+  if (standing_.first_rows == 0) {
     Build build{.problem = problem_,
                 .census = census_,
                 .workspace = *workspace_,
@@ -145,21 +166,26 @@ void Job::grow(const Array& start, kernels::Executor& executor) {
     }
     if (grid_.rows() == 0) grid_.add_row();
     fill_free_cells(build);
-    outcome_.stats.first_rows = grid_.rows();
+    standing_ = {.first_rows = static_cast<std::uint64_t>(grid_.rows()),
+                 .complete = growth_.left_out == 0};
+    if (problem_.constraints.forbids_any()) {
+      const int bound =
+          bound_by_densest_columns(problem_, grid_.cells(), 16 * grid_.cells().size());
+      rounds_.lower_bound = std::max<std::uint64_t>(rounds_.lower_bound, bound);
+    }
     save(true);
   }
   outcome_.stats.first_seconds = monitor_.seconds();
 }
 
 int Job::target_rows() const {
-  const double target =
-      std::max(census_.lower_bound, static_cast<double>(options_.target_rows.value_or(0)));
-  return static_cast<int>(std::min<double>(target, Build::kNoRowLimit));
+  const std::uint64_t target =
+      std::max<std::uint64_t>(rounds_.lower_bound, options_.target_rows.value_or(0));
+  return static_cast<int>(std::min<std::uint64_t>(target, Build::kNoRowLimit));
 }
 
 /// The tuples that a grid cut short by `max_rows` lacks, unless they are too many to search with.
 std::optional<std::vector<int>> Job::find_gaps() {
-  if (resumed_) return resumed_->gaps;
   std::vector<int> gaps;
   if (growth_.left_out == 0) return gaps;
   const std::size_t most = problem_.constraints.closed() ? kMostGaps : kMostUnconfirmedGaps;
@@ -175,67 +201,79 @@ std::optional<std::vector<int>> Job::find_gaps() {
       gaps.insert(gaps.end(), tuple, tuple + width);
     }
   }
-  if (gaps.empty()) growth_.left_out = 0;
+  standing_.complete = gaps.empty();
   return gaps;
+}
+
+Standing Job::standing() const {
+  if (!portfolio_) return standing_;
+  return {.first_rows = standing_.first_rows,
+          .moves = portfolio_->moves(),
+          .work = rounds_.work + portfolio_->work(),
+          .complete = portfolio_->leader().counters().best_gaps == 0};
+}
+
+bool Job::goes_on() const {
+  const Standing now = standing();
+  const auto rows = std::ssize(best_cells()) / problem_.layout.columns();
+  return now.work < budget_.work && (!now.complete || rows > target_rows()) &&
+         (!portfolio_ || portfolio_->idle_steps() < budget_.stall_steps);
 }
 
 void Job::start_search(Executors executors, int max_workers) {
   guard_search([&] {
-    const int rows = grid_.rows();
-    const std::optional<std::vector<int>> gaps = find_gaps();
-    const std::uint64_t done = resumed_ ? resumed_->counters.work : 0;
-    if (!gaps || budget_.work <= done || (gaps->empty() && rows <= target_rows())) return;
-
-    const auto fits = [&](int shards, double more) {
-      return monitor_.fits(Grid::bytes(problem_.layout, rows) +
-                           Shrinker::bytes(problem_, rows, shards) + more);
-    };
-    if (!fits(1, 0)) throw std::bad_alloc();
-    const bool counts = overrides_.counts_tuples.value_or(
-                            Shrinker::suits_counters(problem_, census_, rows, executors.main)) &&
-                        fits(1, census_.total.tuples * CounterLedger::kBytesPerTuple);
-    use_executor(counts || !problem_.constraints.closed() ? executors.cpu : executors.main);
-    if (search_executor().on_host()) {
-      max_workers = std::min(max_workers, search_executor().workers_for(~kernels::Cost{0}));
-      while (!fits(max_workers, 0)) --max_workers;
-    }
-    monitor_.report(Progress::Phase::kShrinking, 0, rows);
-    const Shrinker::Setup setup{.seed = kernels::scramble(options_.seed),
-                                .counts_tuples = counts,
-                                .max_workers = max_workers,
-                                .snapshot = resumed_ ? &*resumed_ : nullptr};
-    shrinker_ =
-        std::make_unique<Shrinker>(problem_, census_, *workspace_, monitor_, grid_, *gaps, setup);
-    descending_ = resumed_ ? resumed_->descending : !gaps->empty();
+    const std::optional<std::vector<int>> gaps = resumed_ ? std::vector<int>() : find_gaps();
+    const std::uint64_t set_up = resumed_ ? 0 : kSetUpPerCell * grid_.cells().size();
+    if (!gaps || !goes_on() || set_up > budget_.work) return;
+    monitor_.report(Progress::Phase::kShrinking, 0, grid_.rows());
+    const Portfolio::Setup setup{.executors = executors,
+                                 .seed = kernels::scramble(options_.seed),
+                                 .max_workers = max_workers,
+                                 .counts_tuples = overrides_.counts_tuples};
+    portfolio_ =
+        resumed_ ? std::make_unique<Portfolio>(problem_, census_, monitor_, setup, *resumed_)
+                 : std::make_unique<Portfolio>(problem_, census_, monitor_, setup, grid_, *gaps);
+    if (!portfolio_->executor().on_host()) outcome_.stats.device = Device::kCuda;
+    rounds_.work += set_up;
     grid_ = Grid(problem_.layout);
     resumed_.reset();
-    searching_ = true;
+    prepare_slice();
   });
 }
 
-const kernels::Search& Job::begin_slice(kernels::Cost work) {
-  kernels::Search& search = shrinker_->search();
-  search.policy = descending_ ? descent_policy() : policy_for(problem_);
-  search.stall_steps = descending_ ? kDescentStallSteps : budget_.stall_steps;
-  search.pause_at_work = std::min<std::uint64_t>(budget_.work, shrinker_->counters().work + work);
-  // A descent ends at the first complete array, so that the usual policy takes over.
-  search.target_rows = descending_ ? Build::kNoRowLimit : target_rows();
-  return search;
+/// Doing this again changes nothing, so a checkpoint can be from before or after it.
+void Job::prepare_slice() {
+  if (goes_on() && portfolio_->is_between_slices()) {
+    const std::uint64_t done = standing().work;
+    rounds_ = run_round({.problem = problem_,
+                         .census = census_,
+                         .workspace = *workspace_,
+                         .monitor = monitor_,
+                         .options = options_,
+                         .portfolio = *portfolio_,
+                         .work_done = done,
+                         .work_left = budget_.work - done},
+                        rounds_);
+    portfolio_->regroup();
+  }
+  searching_ = goes_on();
+}
+
+std::span<const kernels::Search> Job::begin_slice() {
+  if (!portfolio_->searches().empty()) return portfolio_->searches();
+  return portfolio_->begin_slice(budget_.work - standing().work, target_rows());
 }
 
 void Job::end_slice() {
-  using kernels::Action;
-  shrinker_->collect();
-  const kernels::SearchCounters& counters = shrinker_->counters();
-  if (counters.action == Action::kNeedsRoom) return;
-  const bool ended = counters.action != Action::kPause;
-  searching_ = ended ? descending_ : counters.work < budget_.work;
-  descending_ &= !ended;
-  const double by_work = static_cast<double>(counters.work) / static_cast<double>(budget_.work);
-  const double by_time = options_.seconds ? monitor_.seconds() / *options_.seconds : 0;
+  if (!portfolio_->end_slice()) return;
   try {
-    if (searching_)
-      monitor_.report(Progress::Phase::kShrinking, std::max(by_work, by_time), counters.best_rows);
+    prepare_slice();
+    const double by_work = static_cast<double>(standing().work) / static_cast<double>(budget_.work);
+    const double by_time = options_.seconds ? monitor_.seconds() / *options_.seconds : 0;
+    if (searching_) {
+      monitor_.report(Progress::Phase::kShrinking, std::max(by_work, by_time),
+                      portfolio_->leader().counters().best_rows);
+    }
   } catch (const Interrupted&) {
     save(true);
     throw;
@@ -246,7 +284,9 @@ void Job::end_slice() {
 void Job::finish_search() {
   guard_search([&] {
     while (searching_) {
-      search_executor().run(begin_slice(search_executor().on_host() ? kSliceWork : kGpuSliceWork));
+      const std::span<const kernels::Search> searches = begin_slice();
+      kernels::Executor& executor = portfolio_->executor();
+      portfolio_->races() ? executor.run(searches) : executor.run(searches.front());
       end_slice();
     }
   });
@@ -265,57 +305,55 @@ void Job::guard_search(const std::function<void()>& part) {
     outcome_.device_error = error.what();
   }
   searching_ = false;
-  // On the host, a run that was cut short may have found a better array first.
-  if (shrinker_ && search_executor().on_host()) shrinker_->read_counters();
+  if (portfolio_) portfolio_->read_counters();
 }
 
 std::span<const Literal> Job::best_cells() const {
-  if (shrinker_) return shrinker_->best();
-  return resumed_ ? resumed_->best : grid_.cells();
+  return portfolio_ ? portfolio_->leader().best() : grid_.cells();
 }
 
-Array Job::to_array(std::span<const Literal> cells) const {
-  Array rows;
+/// In place, since the largest arrays take gigabytes.
+Array Job::to_array(std::vector<Literal> cells) const {
   std::vector<Value> row(problem_.model.parameters.size());
-  for (; !cells.empty(); cells = cells.subspan(problem_.layout.columns())) {
-    problem_.layout.to_values(cells.data(), row);
-    rows.push_back(row);
+  auto end = cells.begin();
+  for (std::size_t at = 0; at < cells.size(); at += problem_.layout.columns()) {
+    problem_.layout.to_values(&cells[at], row);
+    end = std::ranges::copy(row, end).out;
   }
-  return rows;
+  cells.erase(end, cells.end());
+  return {row.size(), std::move(cells)};
 }
 
 void Job::save(bool even_if_early) {
   if (!options_.on_checkpoint || (!even_if_early && monitor_.seconds() < next_save_)) return;
-  EngineState engine{.cells = shrinker_ ? shrinker_->cells() : grid_.cells(),
+  const std::span<const Literal> cells = best_cells();
+  EngineState engine{.cells = {cells.begin(), cells.end()},
                      .growth = growth_,
-                     .first_rows = outcome_.stats.first_rows,
-                     .search = {}};
-  if (shrinker_) {
-    engine.search = shrinker_->snapshot();
-    engine.search->descending = descending_;
-  }
-  options_.on_checkpoint(encode({.rows = to_array(best_cells()), .engine = std::move(engine)},
+                     .standing = standing(),
+                     .rounds = rounds_,
+                     .portfolio = portfolio_ ? std::optional(portfolio_->state()) : std::nullopt};
+  options_.on_checkpoint(encode({.rows = to_array(engine.cells), .engine = std::move(engine)},
                                 problem_.model, options_));
   next_save_ = monitor_.seconds() + options_.checkpoint_seconds;
 }
 
-Result Job::result() const {
+Result Job::take_result() {
   Result result = outcome_;
-  result.rows = to_array(best_cells());
+  const std::span<const Literal> best = best_cells();
+  result.rows =
+      to_array(portfolio_ ? std::vector(best.begin(), best.end()) : std::move(grid_).take_cells());
   for (const Row row : result.rows) {
     if (const auto broken = broken_constraint(problem_.model, row)) {
       throw std::logic_error("a generated row breaks " + *broken +
                              "; a predicate is not pure, or tway has a bug");
     }
   }
-  result.complete = growth_.left_out == 0;
-  if (shrinker_ || resumed_) {
-    const kernels::SearchCounters& counters =
-        shrinker_ ? shrinker_->counters() : resumed_->counters;
-    result.complete = counters.best_gaps == 0;
-    result.stats.moves = counters.moves;
-    result.stats.work = counters.settled_work;
-  }
+  const Standing now = standing();
+  result.complete = now.complete;
+  result.stats.lower_bound = rounds_.lower_bound;
+  result.stats.first_rows = now.first_rows;
+  result.stats.moves = now.moves;
+  result.stats.work = std::min(now.work, budget_.work);
   if (result.complete && result.rows.size() <= result.stats.lower_bound)
     result.stop = Result::Stop::kMinimal;
   result.stats.seconds = monitor_.seconds();

@@ -7,7 +7,7 @@
 #include "engine/checkpoint.hpp"
 #include "engine/devices.hpp"
 #include "engine/policy.hpp"
-#include "engine/shrinker.hpp"
+#include "engine/portfolio.hpp"
 
 namespace tway {
 
@@ -18,6 +18,7 @@ struct Overrides {
   std::optional<bool> by_rows{};
   bool by_lists = false;
   std::optional<bool> counts_tuples{};
+  bool tries_starters = true;
 };
 
 class Job {
@@ -39,27 +40,31 @@ class Job {
   /// Sets the search up, if one is called for, to be run by at most `max_workers`.
   void start_search(Executors executors, int max_workers);
   [[nodiscard]] bool searching() const { return searching_; }
-  [[nodiscard]] kernels::Executor& search_executor() const { return workspace_->executor(); }
-  /// The search, set to pause after about `work` more. After running it, call `end_slice`.
-  const kernels::Search& begin_slice(kernels::Cost work);
+  /// Null if no search was called for.
+  [[nodiscard]] const Portfolio* portfolio() const { return portfolio_.get(); }
+  /// The searches to run next. After running them, call `end_slice`.
+  std::span<const kernels::Search> begin_slice();
   void end_slice();
   void finish_search();
   /// Runs a part of the search. If that is cut short, the search ends and keeps its best array.
   void guard_search(const std::function<void()>& part);
-  [[nodiscard]] Result result() const;
+  /// Once only, since it takes the rows out of the job.
+  Result take_result();
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
-  [[nodiscard]] const Shrinker* shrinker() const { return shrinker_.get(); }
 
  private:
   [[nodiscard]] int target_rows() const;
+  [[nodiscard]] Standing standing() const;
+  [[nodiscard]] bool goes_on() const;
   [[nodiscard]] bool builds_by_rows() const;
   [[nodiscard]] std::span<const Literal> best_cells() const;
-  [[nodiscard]] Array to_array(std::span<const Literal> cells) const;
+  [[nodiscard]] Array to_array(std::vector<Literal> cells) const;
   void refuse_if_too_large();
+  void refuse_if_too_slow(const kernels::Executor& executor) const;
   void add_start_rows(const Array& start, int max_rows);
   std::optional<std::vector<int>> find_gaps();
-  void use_executor(kernels::Executor& executor);
+  void prepare_slice();
   void save(bool even_if_early);
 
   const Options& options_;
@@ -70,10 +75,12 @@ class Job {
   Budget budget_;
   Grid grid_;
   GrowthState growth_;
-  std::optional<SearchSnapshot> resumed_;
+  Standing standing_;  ///< until there is a portfolio
+  RoundState rounds_;
+  std::optional<PortfolioState> resumed_;
   std::unique_ptr<Workspace> workspace_;
-  std::unique_ptr<Shrinker> shrinker_;
-  bool searching_ = false, descending_ = false;
+  std::unique_ptr<Portfolio> portfolio_;
+  bool searching_ = false;
   double next_save_;
   Result outcome_;  ///< all but the rows
 };

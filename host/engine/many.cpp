@@ -12,8 +12,6 @@ namespace {
 
 // More searches than this would only wait on the device, and take its memory.
 constexpr std::size_t kWave = 2048;
-// A block is slower than a core, and there may be several searches for each block.
-constexpr kernels::Cost kSliceWork = 2'000'000;
 
 /// A job, and the one thread that it may use on the host.
 struct Running {
@@ -51,15 +49,16 @@ void search_together(std::vector<std::unique_ptr<Running>> jobs, kernels::Execut
   for (const auto& running : jobs) {
     Job& job = running->job;
     job.start_search({.cpu = running->host.cpu, .main = gpu}, gpu.workers_per_batched_search());
-    if (job.search_executor().on_host()) job.finish_search();
+    if (job.searching() && job.portfolio()->executor().on_host()) job.finish_search();
   }
   for (std::vector<kernels::Search> searches;; searches.clear()) {
     std::erase_if(jobs, [](const auto& running) {
-      if (!running->job.searching()) running->outcome = running->job.result();
+      if (!running->job.searching()) running->outcome = running->job.take_result();
       return !running->job.searching();
     });
     if (jobs.empty()) return;
-    for (const auto& running : jobs) searches.push_back(running->job.begin_slice(kSliceWork));
+    for (const auto& running : jobs)
+      std::ranges::copy(running->job.begin_slice(), std::back_inserter(searches));
     std::exception_ptr fault;
     try {
       gpu.run(searches);

@@ -42,7 +42,11 @@ std::vector<Literal> MissingList::find_all(const Problem& problem, const Census&
   }
   if (term >= 0) std::erase_if(jobs, [&](const kernels::ScanJob& job) { return job.term != term; });
   const kernels::Planes planes = workspace_.load_planes(grid);
-  for (sample_ = ~kernels::Word{0};; thin_to(0.8 * static_cast<double>(most))) {
+  // The last call tells about how large a sample will fit.
+  const double more = share() * 0.8 * static_cast<double>(most) / static_cast<double>(kept() + 1);
+  sample_ =
+      is_sample() && more < 0.8 ? static_cast<kernels::Word>(more * 0x1p64) : ~kernels::Word{0};
+  for (;; thin_to(0.8 * static_cast<double>(most))) {
     reset(static_cast<std::size_t>(std::min(static_cast<double>(most), census.total.tuples)), 1);
     add(workspace_.scan(planes, grid.rows(), jobs, census.total.scan_cost));
     if (kept() <= most) return sorted();

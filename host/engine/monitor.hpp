@@ -29,6 +29,11 @@ class Monitor {
 
   /// The bytes that the job may take, given that it would like `wanted`.
   double memory(double wanted);
+  /// The share of a given limit that the scan may have as working memory.
+  [[nodiscard]] std::optional<double> space_bytes() const {
+    return options_.memory ? std::optional(static_cast<double>(*options_.memory) / 4)
+                           : std::nullopt;
+  }
   [[nodiscard]] bool fits(double bytes) { return bytes <= memory(bytes); }
   /// Throws `Error` unless `bytes` fit. `what` is the subject of "needs".
   void require(double bytes, std::string_view what);

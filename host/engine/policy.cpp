@@ -27,35 +27,28 @@ Budget budget_for(const Options& options, const Census& census) {
   return budget;
 }
 
-kernels::Policy policy_for(const Problem& problem) {
-  const Layout& layout = problem.layout;
-  const bool constrained =
-      !problem.constraints.forbidden().empty() || !problem.constraints.closed();
-  const bool uniform = !constrained && layout.size(0) == layout.size(layout.columns() - 1);
-  // Weights suit skewed and constrained models, and annealing suits uniform ones. Constrained ones
-  // stall unless a whole tuple is forced in now and then.
-  if (!uniform) {
-    return {.gaps_per_step = 4,
-            .tabu_steps = 3,
-            .raise_per_1024 = 300,
-            .force_per_1024 = constrained ? 1 : 0,
-            .anneals = false,
-            .accept = {}};
+// What lost on the CASA models: annealing, random moves of cells with no loss, rewrites of random
+// rows, noise in the scores, forgetting weights sooner, and more than four gaps in a step.
+kernels::Policy policy_for(const Problem& problem, int lane) {
+  constexpr int kManyConstrainedColumns = 64;
+  int constrained = 0;
+  for (int column = 0; column < problem.layout.columns(); ++column)
+    constrained += problem.constraints.group_of(column) >= 0 ? 1 : 0;
+  // In a feature model most moves need repairs and lose much, so weights must rise fast to count.
+  kernels::Policy policy{
+      .gaps_per_step = 4, .trials = 4, .raises_per_1024 = 400, .only_descends = false};
+  if (constrained >= kManyConstrainedColumns) {
+    policy = {.gaps_per_step = 1, .trials = 8, .raises_per_1024 = 3072, .only_descends = false};
+  } else if (constrained == 0) {
+    policy.raises_per_1024 = 150;
   }
-  // The temperature is 0.3: each further tuple lost divides the chance by 28.
-  kernels::Policy policy = descent_policy();
-  std::uint32_t chance = std::numeric_limits<std::uint32_t>::max();
-  for (std::uint32_t& accept : policy.accept) accept = chance /= 28;
+  // Where all tuples are about as hard, weights are only noise.
+  if (lane % 2 == 1) policy.raises_per_1024 /= 5;
   return policy;
 }
 
 kernels::Policy descent_policy() {
-  return {.gaps_per_step = 1,
-          .tabu_steps = 3,
-          .raise_per_1024 = 0,
-          .force_per_1024 = 0,
-          .anneals = true,
-          .accept = {}};
+  return {.gaps_per_step = 1, .trials = 2, .raises_per_1024 = 0, .only_descends = true};
 }
 
 }  // namespace tway

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <set>
+
+#include "engine/implied_columns.hpp"
 
 namespace tway {
 namespace {
@@ -36,12 +39,6 @@ std::vector<Column> growth_order(const Model& model) {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), key);
   return order;
-}
-
-double choices(double from, int picks) {
-  double ways = 1;
-  for (int i = 0; i < picks; ++i) ways = ways * (from - i) / (i + 1);
-  return ways;
 }
 
 /// Fitted to the scan on AVX2: the pairs, the packing above them, and the listing of items.
@@ -119,12 +116,21 @@ void index_uses(int columns, GoalTables& tables) {
 
 }  // namespace
 
+double choices(double from, int picks) {
+  double ways = 1;
+  for (int i = 0; i < picks; ++i) ways = ways * (from - i) / (i + 1);
+  return ways;
+}
+
 Problem::Problem(const Model& source, const std::function<void()>& poll,
-                 std::int64_t closure_budget)
+                 std::int64_t closure_budget, GoalForm form)
     : model(source),
       layout(source, growth_order(source)),
       constraints(source, layout, poll, closure_budget) {
-  for (Term& term : goal_of(model)) add_term(std::move(term), layout, constraints, tables);
+  for (Term& term : goal_of(model)) {
+    if (form == GoalForm::kReduced) drop_implied_columns(term, layout, constraints);
+    add_term(std::move(term), layout, constraints, tables);
+  }
   index_uses(layout.columns(), tables);
   for (std::size_t index = 0; index < model.required.size(); ++index) {
     const std::vector<Literal> row = layout.to_literals(model.required[index]);
@@ -156,6 +162,34 @@ std::span<const kernels::Use> Problem::uses(int column) const {
 int Problem::wanted_count(int member) const {
   const auto flags = tables.wanted.begin() + tables.members[member].wanted;
   return static_cast<int>(std::count(flags, flags + layout.size(tables.members[member].column), 1));
+}
+
+std::vector<Literal> Problem::wanted_literals(int member) const {
+  const int column = tables.members[member].column;
+  std::vector<Literal> literals;
+  for (Literal literal = layout.first(column); literal < layout.end(column); ++literal) {
+    if (goal().wants(member, literal)) literals.push_back(literal);
+  }
+  return literals;
+}
+
+std::vector<int> Problem::members_by_size(int factor) const {
+  std::vector<std::pair<int, int>> ranked;
+  for (int member = tables.factors[factor].begin; member < tables.factors[factor].end; ++member)
+    ranked.emplace_back(-wanted_count(member), member);
+  std::ranges::sort(ranked);
+  const auto members = std::views::values(ranked);
+  return {members.begin(), members.end()};
+}
+
+kernels::Cost Problem::dearest_cell() const {
+  kernels::Cost dearest = 0;
+  for (int column = 0; column < layout.columns(); ++column) {
+    kernels::Cost cost = 0;
+    for (const kernels::Use& use : uses(column)) cost += tables.terms[use.term].cell_cost;
+    dearest = std::max(dearest, cost);
+  }
+  return dearest;
 }
 
 std::span<const Literal> Problem::unpadded(const Literal* tuple) const {

@@ -4,6 +4,8 @@
 #include <bit>
 #include <numeric>
 
+#include "engine/rarity.hpp"
+
 namespace tway {
 namespace {
 
@@ -19,17 +21,6 @@ int weight_slots(const Census& census) {
       std::bit_ceil(static_cast<unsigned>(std::min(4 * census.total.tuples + 4, kWeightSlots))));
 }
 
-kernels::Cost dearest_cell(const Problem& problem) {
-  kernels::Cost dearest = 0;
-  for (int column = 0; column < problem.layout.columns(); ++column) {
-    kernels::Cost cost = 0;
-    for (const kernels::Use& use : problem.uses(column))
-      cost += problem.tables.terms[use.term].cell_cost;
-    dearest = std::max(dearest, cost);
-  }
-  return dearest;
-}
-
 }  // namespace
 
 Shrinker::Shrinker(Problem& problem, const Census& census, Workspace& workspace, Monitor& monitor,
@@ -40,12 +31,16 @@ Shrinker::Shrinker(Problem& problem, const Census& census, Workspace& workspace,
   const int workers =
       setup.counts_tuples
           ? 1
-          : std::min(setup.max_workers, executor_.workers_for(2 * dearest_cell(problem)));
+          : std::min(setup.max_workers, executor_.workers_for(2 * problem.dearest_cell()));
   workspace.load_masks();
   search_.goal = workspace.goal();
   search_.masks = workspace.masks();
   search_.planes = {.bits = planes_.upload(grid.planes()), .stride = grid.plane_stride()};
-  search_.seed = setup.seed;
+  // With too few rows, the aim is to cover the most tuples, so all count alike.
+  weighed_rows_ = setup.snapshot != nullptr ? setup.snapshot->weighed_rows
+                  : gaps.empty()            ? rows
+                                            : 0;
+  search_.rarity = rarity_view(rarities_.upload(rarities_for(problem, weighed_rows_)));
   search_.oracle = problem.constraints.closed() ? nullptr : &problem.constraints;
   search_.cells = cells_.upload(grid.cells());
   search_.locked = locked_.share(problem.required);
@@ -64,9 +59,9 @@ Shrinker::Shrinker(Problem& problem, const Census& census, Workspace& workspace,
   search_.dirty = dirty_.zeros(rows);
   search_.dirty_rows = dirty_rows_.reserve(rows);
   search_.candidates = candidates_.reserve(kernels::kMaxCandidates);
-  search_.trials = trials_.reserve(kernels::kTrials);
-  search_.trial_cells = trial_cells_.reserve(kernels::kTrials * columns);
-  search_.row_losses = row_losses_.reserve(std::min(rows, kernels::kDropWindow));
+  search_.trials = trials_.reserve(kernels::kMaxTrials);
+  search_.trial_cells = trial_cells_.reserve(2 * columns * kernels::kMaxTrials);
+  search_.row_losses = row_losses_.reserve(kernels::kDropWindow);
   search_.edited = edited_.reserve(columns);
   search_.jobs = jobs_.reserve(2 * problem.tables.uses.size());
 
@@ -86,18 +81,14 @@ Shrinker::Shrinker(Problem& problem, const Census& census, Workspace& workspace,
   if (setup.snapshot != nullptr) restore(*setup.snapshot);
 }
 
-bool Shrinker::suits_counters(const Problem& problem, const Census& census, int rows,
-                              const kernels::Executor& scans_on) {
-  // Counters would take the search off a GPU.
-  constexpr int kTallForAGpu = 20'000;
-  if (!scans_on.on_host() && rows < kTallForAGpu) return false;
+bool Shrinker::suits_counters(const Problem& problem, const Census& census, int rows) {
   if (census.total.tuples > TupleIndex::kMaxTuples / 8 || problem.tables.width < 2) return false;
   const double columns = problem.layout.columns();
   const double look_ups = census.total.sets * problem.tables.width / columns;
   const double look_up = census.total.tuples > 2e6 ? 12 : 3;
   // The scan first packs each column's plane, and again for each later pick.
   const double packing = columns * rows / kernels::kWordBits * (problem.tables.width - 1);
-  return look_ups * look_up < static_cast<double>(dearest_cell(problem)) + packing;
+  return look_ups * look_up < static_cast<double>(problem.dearest_cell()) + packing;
 }
 
 double Shrinker::bytes(const Problem& problem, int rows, int shards) {
@@ -121,7 +112,8 @@ void Shrinker::sweep(const Census& census, Monitor& monitor) {
         .scan = workspace_.scan(search_.planes, counters_.rows, jobs, cost, max_workers),
         .loss = search_.loss,
         .loss_stride = search_.row_stride,
-        .shard_stride = search_.shard_stride()});
+        .shard_stride = search_.shard_stride(),
+        .rarity = search_.rarity});
     jobs.clear();
     cost = 0;
   }
@@ -146,26 +138,26 @@ void Shrinker::read_counters() {
   counters_ = now;
 }
 
-void Shrinker::collect() {
+bool Shrinker::collect() {
   read_counters();
-  if (counters_.action != kernels::Action::kNeedsRoom) return;
+  if (counters_.action != kernels::Action::kNeedsRoom) return true;
   reserve_gaps(counters_.room_needed + counters_.room_needed / 2,
                gaps_.download(static_cast<std::size_t>(counters_.gaps) * search_.gaps.stride));
-}
-
-std::vector<Literal> Shrinker::cells() const {
-  return cells_.download(static_cast<std::size_t>(counters_.rows) * problem_.layout.columns());
+  return false;
 }
 
 SearchSnapshot Shrinker::snapshot() const {
   const std::size_t record = search_.gaps.stride;
   SearchSnapshot snapshot{.counters = counters_,
+                          .cells = cells_.download(static_cast<std::size_t>(counters_.rows) *
+                                                   problem_.layout.columns()),
                           .best = {best().begin(), best().end()},
                           .loss = {},
                           .moved_at = {},
                           .gaps = gaps_.download(counters_.gaps * record),
                           .heavy = heavy_.download(counters_.heavy * record),
-                          .weights = weights_.download(search_.weight_slots)};
+                          .weights = weights_.download(search_.weight_slots),
+                          .weighed_rows = weighed_rows_};
   std::vector<std::uint32_t> loss = loss_.download(search_.shards * search_.shard_stride());
   const std::vector<std::uint32_t> moved_at = moved_at_.download(search_.shard_stride());
   kernels::Search on_host = search_;

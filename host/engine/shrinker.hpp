@@ -15,7 +15,6 @@ namespace tway {
 class Shrinker {
  public:
   struct Setup {
-    kernels::Word seed = 0;
     bool counts_tuples = false;  ///< use a `CounterLedger`; needs an executor on the host
     int max_workers = 1;
     const SearchSnapshot* snapshot = nullptr;  ///< to go on from; the grid has its cells
@@ -26,21 +25,20 @@ class Shrinker {
            Grid& grid, const std::vector<int>& gaps, const Setup& setup);
 
   /// Whether counters should be quicker than scans.
-  static bool suits_counters(const Problem& problem, const Census& census, int rows,
-                             const kernels::Executor& scans_on);
+  static bool suits_counters(const Problem& problem, const Census& census, int rows);
   /// About how many bytes it takes, besides counters.
   static double bytes(const Problem& problem, int rows, int shards);
 
-  /// What to give the executor. The caller sets its policy and limits, and calls `collect` after.
+  /// What to give the executor. The caller sets its seed, policy and limits, and calls `collect`
+  /// after.
   kernels::Search& search() { return search_; }
-  /// Reads the outcome of a run, and makes room if the search asked for it.
-  void collect();
+  /// Reads the outcome of a run, and makes room if the search asked for it. False if it did.
+  bool collect();
   void read_counters();
 
   [[nodiscard]] const kernels::SearchCounters& counters() const { return counters_; }
   /// The best array at the last `collect`, row after row.
   [[nodiscard]] std::span<const Literal> best() const;
-  [[nodiscard]] std::vector<Literal> cells() const;
   [[nodiscard]] SearchSnapshot snapshot() const;
 
  private:
@@ -53,6 +51,7 @@ class Shrinker {
   kernels::Executor& executor_;
   kernels::Search search_{};
   kernels::SearchCounters counters_{};
+  int weighed_rows_ = 0;
   std::vector<Literal> best_on_host_;
   std::unique_ptr<CounterLedger> ledger_;
 
@@ -62,7 +61,7 @@ class Shrinker {
       trial_cells_{executor_}, edited_{executor_};
   kernels::Buffer<std::uint32_t> loss_{executor_}, moved_at_{executor_};
   kernels::Buffer<int> gaps_{executor_}, fresh_gaps_{executor_}, heavy_{executor_},
-      dirty_rows_{executor_};
+      rarities_{executor_}, dirty_rows_{executor_};
   kernels::Buffer<kernels::SortEntry> order_{executor_};
   kernels::Buffer<kernels::WeightSlot> weights_{executor_};
   kernels::Buffer<std::uint8_t> dirty_{executor_};

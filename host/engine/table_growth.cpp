@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <optional>
 
+#include "engine/open_sets.hpp"
 #include "engine/placer.hpp"
 #include "engine/tuple_index.hpp"
 
@@ -11,6 +13,9 @@ namespace tway {
 namespace {
 
 using Rank = TupleIndex::Rank;
+
+// With `OpenSets`, a column costs about as much as this many look-ups for each of its tuples.
+constexpr double kLookUpsPerTuple = 24;
 
 /// Each bit of a byte in a byte of its own, so that one addition counts eight values.
 constexpr std::array<std::uint64_t, 256> kSpread = [] {
@@ -24,8 +29,13 @@ constexpr std::array<std::uint64_t, 256> kSpread = [] {
 /// The missing tuples of one term.
 class TermTable {
  public:
-  TermTable(const Problem& problem, const kernels::Use& use, int column)
-      : index_(problem, use), bytes_((problem.layout.size(column) + 7) / 8) {
+  TermTable(Problem& problem, const kernels::Use& use, int column, bool tracks_sets)
+      : problem_(problem),
+        column_(column),
+        index_(problem, use),
+        bytes_((problem.layout.size(column) + 7) / 8),
+        tuple_(problem.tables.width) {
+    if (tracks_sets && index_.strength() > 1) open_sets_.emplace(problem.layout, index_);
     std::vector<std::uint8_t> wanted(bytes_);
     for (int value = 0; value < problem.layout.size(column); ++value) {
       if (!problem.goal().wants(use.member, problem.layout.first(column) + value)) continue;
@@ -37,13 +47,27 @@ class TermTable {
       for (std::size_t rank = 0; rank < index_.size(); ++rank)
         missing_[rank * bytes_ + byte] = wanted[byte];
     }
-    if (problem.tables.terms[use.term].overlaps) strike_repeats(problem, use.term, column);
+    if (problem.tables.terms[use.term].overlaps) strike_repeats(use.term);
   }
 
   /// Forbidden tuples are never covered, so they count until they are struck.
   [[nodiscard]] std::size_t left() const { return left_; }
 
-  void look_at(const Literal* row) { ranks_ = index_.ranks(row); }
+  void look_at(const Literal* row) {
+    ranks_ = open_sets_ && open_sets_->are_few() ? open_sets_->ranks(row) : index_.ranks(row);
+  }
+
+  void close_complete_sets(Monitor& monitor) {
+    if (!open_sets_) return;
+    std::size_t seen = 0;
+    open_sets_->review([&](Rank rank, const Literal* earlier) {
+      if (++seen % 65536 == 0) monitor.poll();
+      if (lacking(rank) == 0) return true;
+      std::copy_n(earlier, index_.strength(), tuple_.begin() + 1);
+      strike_if_forbidden(rank);
+      return lacking(rank) == 0;
+    });
+  }
 
   /// `gains` has room for whole bytes of values.
   void add_gains(std::uint32_t* gains) {
@@ -66,35 +90,24 @@ class TermTable {
     left_ -= covered;
   }
 
-  /// Takes the forbidden tuples out of those left. Often the earlier literals alone are to blame.
-  void strike_forbidden(Problem& problem, int column, Monitor& monitor) {
-    const int values = problem.layout.size(column);
-    std::vector<Literal> tuple(index_.strength() + 1);
+  /// Takes the forbidden tuples out of those left.
+  void strike_forbidden(Monitor& monitor) {
     for (Rank rank = 0; rank < index_.size() && left_ != 0; ++rank) {
       if (rank % 65536 == 0) monitor.poll();
-      const std::span entry = std::span(missing_).subspan(rank * bytes_, bytes_);
-      int lacking = 0;
-      for (const std::uint8_t byte : entry) lacking += std::popcount(byte);
-      if (lacking == 0) continue;
-      index_.unrank(rank, tuple.data() + 1);
-      const bool possible =
-          lacking == 1 || problem.constraints.admits_tuple(std::span(tuple).subspan(1));
-      for (int value = 0; value < values; ++value) {
-        tuple[0] = problem.layout.first(column) + value;
-        if (!lacks(rank, value) || (possible && problem.constraints.admits_tuple(tuple))) continue;
-        entry[value / 8] &= ~(1 << value % 8);
-        --left_;
-      }
+      if (lacking(rank) == 0) continue;
+      index_.unrank(rank, tuple_.data() + 1);
+      strike_if_forbidden(rank);
     }
   }
 
   /// Appends the tuples that still lack `value`, as a list would have them.
-  void list(const Problem& problem, int value, Literal anchor, std::vector<Literal>& tuples) const {
+  void list(int value, std::vector<Literal>& tuples) const {
+    const int others = problem_.tables.width - 1;
     for (Rank rank = 0; rank < index_.size() && left_ != 0; ++rank) {
       if (!lacks(rank, value)) continue;
-      tuples.push_back(anchor);
-      tuples.resize(tuples.size() + problem.tables.width - 1, problem.layout.literals());
-      index_.unrank(rank, tuples.data() + tuples.size() - (problem.tables.width - 1));
+      tuples.push_back(problem_.layout.first(column_) + value);
+      tuples.resize(tuples.size() + others, problem_.layout.literals());
+      index_.unrank(rank, tuples.data() + tuples.size() - others);
     }
   }
 
@@ -103,18 +116,39 @@ class TermTable {
     return (missing_[rank * bytes_ + value / 8] >> value % 8 & 1) != 0;
   }
 
-  void strike_repeats(const Problem& problem, int term, int column) {
-    const kernels::Goal goal = problem.goal();
-    std::vector<Literal> tuple(goal.width);
+  [[nodiscard]] int lacking(Rank rank) const {
+    int values = 0;
+    for (std::size_t byte = 0; byte < bytes_; ++byte)
+      values += std::popcount(missing_[rank * bytes_ + byte]);
+    return values;
+  }
+
+  void strike(Rank rank, int value) {
+    missing_[rank * bytes_ + value / 8] &= ~(1 << value % 8);
+    --left_;
+  }
+
+  /// `tuple_` has the earlier literals of `rank`. Often those alone are to blame.
+  void strike_if_forbidden(Rank rank) {
+    Constraints& constraints = problem_.constraints;
+    if (!constraints.forbids_any()) return;
+    const std::span tuple = std::span(tuple_).first(index_.strength() + 1);
+    const bool possible = lacking(rank) == 1 || constraints.admits_tuple(tuple.subspan(1));
+    for (int value = 0; value < problem_.layout.size(column_); ++value) {
+      tuple[0] = problem_.layout.first(column_) + value;
+      if (lacks(rank, value) && !(possible && constraints.admits_tuple(tuple))) strike(rank, value);
+    }
+  }
+
+  void strike_repeats(int term) {
+    const kernels::Goal goal = problem_.goal();
     for (Rank rank = 0; rank < index_.size(); ++rank) {
-      index_.unrank(rank, tuple.data() + 1);
-      ranks_ = {&rank, 1};
-      for (int value = 0; value < problem.layout.size(column); ++value) {
-        tuple[0] = problem.layout.first(column) + value;
-        if (goal.is_repeat(term, tuple.data())) cover(value);
+      index_.unrank(rank, tuple_.data() + 1);
+      for (int value = 0; value < problem_.layout.size(column_); ++value) {
+        tuple_[0] = problem_.layout.first(column_) + value;
+        if (lacks(rank, value) && goal.is_repeat(term, tuple_.data())) strike(rank, value);
       }
     }
-    ranks_ = {};
   }
 
   /// With one byte to an entry, it also drops the ranks that lack nothing, so `cover` skips them.
@@ -141,28 +175,58 @@ class TermTable {
     if (kOnlyByte) ranks_ = ranks.first(kept);
   }
 
+  Problem& problem_;
+  int column_;
   TupleIndex index_;
+  std::optional<OpenSets> open_sets_;
   std::size_t bytes_;
+  std::vector<Literal> tuple_;
   std::vector<std::uint8_t> missing_;
   std::size_t left_ = 0;
   std::span<Rank> ranks_;
 };
 
-void widen_rows(Build& build, int column, std::vector<TermTable>& tables) {
+/// Neighbouring rows share the value that they were added for, so sets of columns are complete
+/// early only if the rows are `scattered`. Stops when `visit` returns false.
+template <class Visit>
+void for_each_row(int rows, bool scattered, const Visit& visit) {
+  const int run = scattered ? 8 : rows;
+  const int stride = scattered ? 2048 : rows;
+  for (int offset = 0; offset < stride; offset += run) {
+    for (int first = offset; first < rows; first += stride) {
+      for (int row = first; row < std::min(first + run, rows); ++row) {
+        if (!visit(row)) return;
+      }
+    }
+  }
+}
+
+void widen_rows(Build& build, int column, std::vector<TermTable>& tables, bool scattered) {
   Grid& grid = build.grid;
   const Literal first = build.problem.layout.first(column);
   const int values = build.problem.layout.size(column);
-  for (int row = 0; row < grid.rows(); ++row) {
-    if (grid.row(row)[column] == kFree) continue;
+  int looks = 0;
+  int next_review = 0;
+  const auto keep_up = [&] {
+    if (++looks % 256 != 0) return;
+    build.monitor.poll();
+    if (looks < next_review) return;
+    next_review = looks + looks / 8;
+    for (TermTable& table : tables) table.close_complete_sets(build.monitor);
+  };
+  for_each_row(grid.rows(), scattered, [&](int row) {
+    if (grid.row(row)[column] == kFree) return true;
+    keep_up();
     for (TermTable& table : tables) {
       table.look_at(grid.row(row));
       table.cover(grid.row(row)[column] - first);
     }
-  }
+    return true;
+  });
   std::vector<std::uint32_t> gains(values + 7);
-  for (int row = 0; row < grid.rows() && std::ranges::any_of(tables, &TermTable::left); ++row) {
-    if (row % 256 == 0) build.monitor.poll();
-    if (grid.row(row)[column] != kFree) continue;
+  for_each_row(grid.rows(), scattered, [&](int row) {
+    if (grid.row(row)[column] != kFree) return true;
+    keep_up();
     std::ranges::fill(gains, 0);
     for (TermTable& table : tables) {
       table.look_at(grid.row(row));
@@ -172,10 +236,11 @@ void widen_rows(Build& build, int column, std::vector<TermTable>& tables) {
       const Literal literal = first + value;
       return build.problem.constraints.admits(grid.row(row), {&literal, 1}, Refusal::kLikely);
     });
-    if (best < 0) continue;
+    if (best < 0) return true;
     grid.set(row, first + best);
     for (TermTable& table : tables) table.cover(best);
-  }
+    return std::ranges::any_of(tables, &TermTable::left);
+  });
 }
 
 }  // namespace
@@ -185,26 +250,31 @@ double table_bytes(const Problem& problem, const ColumnLoad& load, int column) {
   return load.prefixes * entry_bytes + 4 * load.sets * sizeof(Rank);
 }
 
+double table_look_ups(const ColumnLoad& load, double rows) {
+  return std::min(rows * load.sets, kLookUpsPerTuple * load.tuples);
+}
+
 void add_column_by_table(Build& build, int column) {
   Problem& problem = build.problem;
   std::vector<TermTable> tables;
-  for (const kernels::Use& use : problem.uses(column)) tables.emplace_back(problem, use, column);
-  widen_rows(build, column, tables);
+  const ColumnLoad& load = build.census.columns[column];
+  const bool tracks_sets = table_look_ups(load, build.grid.rows()) < build.grid.rows() * load.sets;
+  for (const kernels::Use& use : problem.uses(column))
+    tables.emplace_back(problem, use, column, tracks_sets);
+  widen_rows(build, column, tables, tracks_sets);
   if (build.skips_placing(column)) {
     for (const TermTable& table : tables) build.state.left_out += static_cast<double>(table.left());
     return;
   }
 
-  if (!problem.constraints.forbidden().empty() || !problem.constraints.closed()) {
-    for (TermTable& table : tables) table.strike_forbidden(problem, column, build.monitor);
+  if (problem.constraints.forbids_any()) {
+    for (TermTable& table : tables) table.strike_forbidden(build.monitor);
   }
   Placer placer(build, column);
   std::vector<Literal> tuples;
   for (int value = 0; value < problem.layout.size(column); ++value) {
     tuples.clear();
-    for (const TermTable& table : tables) {
-      table.list(problem, value, problem.layout.first(column) + value, tuples);
-    }
+    for (const TermTable& table : tables) table.list(value, tuples);
     if (tables.size() > 1) {
       const int width = problem.tables.width;
       tuples = kernels::sorted_on_host(tuples.data(), tuples.size() / width, width);

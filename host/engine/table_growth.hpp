@@ -9,6 +9,9 @@ namespace tway {
 
 double table_bytes(const Problem& problem, const ColumnLoad& load, int column);
 
+/// About what it costs to go through this many rows, in look-ups of one tuple.
+double table_look_ups(const ColumnLoad& load, double rows);
+
 void add_column_by_table(Build& build, int column);
 
 }  // namespace tway

@@ -4,12 +4,6 @@
 #include <ranges>
 
 namespace tway {
-namespace {
-
-// Tuples that cannot be extended to the full strength may be far more than the ranks in use.
-constexpr std::uint64_t kSaturated = std::uint64_t{1} << 40;
-
-}  // namespace
 
 TupleIndex::TupleIndex(const Problem& problem, int term)
     : TupleIndex(problem, term, -1, problem.layout.columns()) {}
@@ -39,7 +33,8 @@ TupleIndex::TupleIndex(const Problem& problem, int term, int short_factor, int e
         factor.literals.push_back(wanted ? literal : kFree);
         for (int pick = 0; pick < picks; ++pick) {
           factor.weights[pick].push_back(ways[pick + 1]);
-          if (wanted) ways[pick + 1] = std::min(ways[pick + 1] + before[pick], kSaturated);
+          // Tuples that cannot be extended to the full strength may be far more than the ranks.
+          if (wanted) ways[pick + 1] = std::min(ways[pick + 1] + before[pick], kNoRank);
         }
       }
     }
@@ -110,6 +105,40 @@ void TupleIndex::unrank(Rank rank, Literal* tuple) const {
       within -= weights[at];
     }
   }
+}
+
+std::vector<std::vector<std::uint64_t>> TupleIndex::weights() const {
+  std::vector all(strength(), std::vector(layout_.literals(), kNoRank));
+  for (const Factor& factor : factors_) {
+    for (std::size_t value = 0; value < factor.literals.size(); ++value) {
+      for (int pick = 0; pick < factor.picks && factor.literals[value] != kFree; ++pick) {
+        all[factor.first_depth + pick][factor.literals[value]] =
+            std::min(factor.weights[pick][value], std::uint64_t{size_}) * factor.stride;
+      }
+    }
+  }
+  return all;
+}
+
+std::vector<int> TupleIndex::column_sets() const {
+  std::vector<int> sets;
+  std::vector<int> set;
+  const auto pick_from = [&](const auto& self, std::size_t index, std::size_t member) -> void {
+    if (index == factors_.size()) {
+      sets.insert(sets.end(), set.begin(), set.end());
+      return;
+    }
+    const Factor& factor = factors_[index];
+    const std::size_t left = factor.first_depth + factor.picks - set.size();
+    if (left == 0) self(self, index + 1, 0);
+    for (; left != 0 && member + left <= factor.columns.size(); ++member) {
+      set.push_back(factor.columns[member]);
+      self(self, index, member + 1);
+      set.pop_back();
+    }
+  };
+  pick_from(pick_from, 0, 0);
+  return sets;
 }
 
 }  // namespace tway

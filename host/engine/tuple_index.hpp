@@ -18,6 +18,8 @@ class TupleIndex {
   using Rank = std::uint32_t;
   /// The caller must not index more tuples than this.
   static constexpr double kMaxTuples = 4e9;
+  /// A weight that takes any sum past the last rank.
+  static constexpr std::uint64_t kNoRank = std::uint64_t{1} << 40;
 
   TupleIndex(const Problem& problem, int term);
   /// Of what is left of the tuples that end in a use's column, without their last literal.
@@ -32,6 +34,11 @@ class TupleIndex {
   std::span<Rank> ranks(const kernels::ScanJob& job);
 
   void unrank(Rank rank, Literal* tuple) const;
+
+  /// [pick][literal]: what the literal adds to a rank in that place of a tuple, or `kNoRank`.
+  [[nodiscard]] std::vector<std::vector<std::uint64_t>> weights() const;
+  /// The columns that a tuple can have, one for each pick, set after set.
+  [[nodiscard]] std::vector<int> column_sets() const;
 
  private:
   struct Factor {

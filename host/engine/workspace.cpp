@@ -3,8 +3,12 @@
 #include <algorithm>
 
 namespace tway {
-Workspace::Workspace(const Problem& problem, kernels::Executor& executor)
-    : problem_(problem), executor_(executor), goal_(problem.goal()) {
+Workspace::Workspace(const Problem& problem, kernels::Executor& executor,
+                     std::optional<double> most_space_bytes)
+    : problem_(problem),
+      executor_(executor),
+      most_space_bytes_(most_space_bytes.value_or(1e9)),
+      goal_(problem.goal()) {
   const GoalTables& tables = problem.tables;
   goal_.columns.first =
       first_.share({goal_.columns.first, problem.layout.columns() + std::size_t{1}});
@@ -53,7 +57,7 @@ double Workspace::space_bytes(int rows, bool all_values, int workers) const {
 }
 
 kernels::ScanSpace Workspace::space(int rows, bool all_values, int workers) {
-  const double affordable = std::max(1.0, most_space_bytes / space_bytes(rows, all_values, 1));
+  const double affordable = std::max(1.0, most_space_bytes_ / space_bytes(rows, all_values, 1));
   kernels::ScanSpace space =
       shape(rows, all_values, static_cast<int>(std::min<double>(workers, affordable)));
   space.words = words_.reserve(space.workers * space.words_each() + kernels::kMaxLanes);

@@ -1,6 +1,7 @@
 // A problem as an executor sees it, with the working memory of the scan.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "engine/grid.hpp"
@@ -11,7 +12,9 @@ namespace tway {
 
 class Workspace {
  public:
-  Workspace(const Problem& problem, kernels::Executor& executor);
+  /// A GPU has thousands of workers. Where their working memory would pass the limit, fewer run.
+  Workspace(const Problem& problem, kernels::Executor& executor,
+            std::optional<double> most_space_bytes = {});
 
   [[nodiscard]] kernels::Executor& executor() const { return executor_; }
   [[nodiscard]] const kernels::Goal& goal() const { return goal_; }
@@ -30,14 +33,12 @@ class Workspace {
   kernels::Scan scan(kernels::Planes planes, int rows, std::span<const kernels::ScanJob> jobs,
                      double cost, int max_workers = 1 << 20);
 
-  /// A GPU has thousands of workers. Where their working memory would pass this, fewer run.
-  double most_space_bytes = 1e9;
-
  private:
   [[nodiscard]] kernels::ScanSpace shape(int rows, bool all_values, int workers) const;
 
   const Problem& problem_;
   kernels::Executor& executor_;
+  double most_space_bytes_;
   kernels::Buffer<Literal> first_{executor_};
   kernels::Buffer<int> column_of_{executor_}, uses_begin_{executor_}, trie_begin_{executor_},
       ints_{executor_};

@@ -101,7 +101,7 @@ class JsonReader {
     std::size_t at = node.end_pos() - 1;
     do {
       at = source.rfind('"', at - 1);
-    } while (source[at - 1] == '\\');
+    } while (at > 0 && source[at - 1] == '\\');
     return at;
   }
 
@@ -147,7 +147,8 @@ class JsonReader {
 
   [[nodiscard]] std::optional<int> count(const Json& object, const char* key, int least) const {
     if (!object.contains(key)) return std::nullopt;
-    return draft_.integer(scalar(object[key]), "a whole number", least, limits::kColumns);
+    return draft_.integer(scalar(object[key]), "a whole number", least,
+                          std::numeric_limits<int>::max());
   }
 
   [[nodiscard]] Word string(const Json& node) const {

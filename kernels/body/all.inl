@@ -23,5 +23,7 @@
 #include "kernels/body/score.inl"
 #include "kernels/body/edit.inl"
 #include "kernels/body/weights.inl"
+#include "kernels/body/moves.inl"
+#include "kernels/body/rewrite.inl"
 #include "kernels/body/step.inl"
 // clang-format on

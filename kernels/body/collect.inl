@@ -91,7 +91,8 @@ struct LossSink {
 
   TWAY_KERNEL void once(const ScanJob& /*job*/, const Literal* tuple, int size, int row) const {
     for (int i = 0; i < size; ++i) {
-      Team::add(&loss[sweep.scan.goal.columns.of[tuple[i]] * sweep.loss_stride + row], 1U);
+      Team::add(&loss[sweep.scan.goal.columns.of[tuple[i]] * sweep.loss_stride + row],
+                static_cast<std::uint32_t>(sweep.rarity.weight(tuple, size)));
     }
   }
 };

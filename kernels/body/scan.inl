@@ -41,12 +41,7 @@ class Scanner : ScanItems<Worker> {
     if (strength_ == 1) {
       if (part.index() == 0 && worker_.thread() == 0 && is_sampled(1)) settle(root(), 0, 0, 0);
     } else if (strength_ == 2) {
-      const int step = part.count() * Worker::kThreads;
-      for (int item = low_[1] + part.index() * Worker::kThreads + worker_.thread(); item < high_[1];
-           item += step) {
-        tuple_[1] = literal_[item];
-        if (!excluded(1) && is_sampled(2)) settle(root(), 0, item, item);
-      }
+      singles(part);
     } else if (strength_ == 3) {
       pairs(root(), 0, part.index(), part.count());
     } else {
@@ -60,6 +55,7 @@ class Scanner : ScanItems<Worker> {
   static constexpr int kExpectedHolders = Sink::kWantsOnce ? 8 : 6;
   // With few items left, packing again costs more than a longer filter on the level above.
   static constexpr int kFewItems = 24, kMostUnpackedHalves = 10;
+  static constexpr int kBatch = Sink::kWantsOnce ? 1 : Worker::kThreads > 1 ? 8 : 512;
 
   /// The array's own planes.
   struct Root {
@@ -225,6 +221,62 @@ class Scanner : ScanItems<Worker> {
         pick_[depth] = depth == 2 ? first + part.inner - part.inner_count : first - 1;
       }
     }
+  }
+
+  /// At strength 2. The filter is the first few words in which some row holds the anchor.
+  TWAY_KERNEL void singles(ScanPart part) {
+    constexpr int kWords = 3;
+    const Root from = root();
+    const Word* blocks[kWords];
+    Word rows[kWords];
+    int word = 0;
+    for (int i = 0; i < kWords; ++i, ++word) {
+      while (word < from.words && from.at(word, 0) == 0) ++word;
+      blocks[i] = from.planes.block(word < from.words ? word : 0);
+      rows[i] = word < from.words ? from.at(word, 0) : 0;
+    }
+    int batch[kBatch];
+    int count = 0;
+    const int step = part.count() * Worker::kThreads;
+    for (int item = low_[1] + part.index() * Worker::kThreads + worker_.thread(), end = high_[1];
+         item < end; item += step) {
+      const Literal literal = from.literal[item];
+      Word holders = 0;
+      TWAY_UNROLL
+      for (int i = 0; i < kWords; ++i) holders |= rows[i] & blocks[i][literal];
+      if ((Sink::kWantsOnce ? holders & (holders - 1) : holders) != 0) continue;
+      tuple_[1] = literal;
+      if (!is_sampled(2) || excluded(1)) continue;
+      if constexpr (Sink::kWantsOnce) {
+        settle(from, 0, item, item);
+      } else {
+        batch[count++] = item;
+        if (count == kBatch) count = settle_batch(batch, count, word);
+      }
+    }
+    settle_batch(batch, count, word);
+  }
+
+  /// Reports the items that meet the anchor in no row from `word` on, and returns 0. One item's
+  /// words lie far apart, so a batch goes through them together.
+  TWAY_KERNEL int settle_batch(int* batch, int count, int word) {
+    Root from = root();
+    for (; word < from.words && count > 0; ++word) {
+      const Word rows = from.at(word, 0);
+      if (rows == 0) continue;
+      int kept = 0;
+      for (int i = 0; i < count; ++i) {
+        const int item = batch[kept] = batch[i];
+        kept += (rows & from.at(word, item)) == 0 ? 1 : 0;
+      }
+      count = kept;
+    }
+    from.words = 0;
+    for (int i = 0; i < count; ++i) {
+      tuple_[1] = literal_[batch[i]];
+      settle(from, 0, batch[i], batch[i]);
+    }
+    return 0;
   }
 
   /// How many 32-row halves the filter wants for two items, with rows thinned out `thinning` times.

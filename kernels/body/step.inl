@@ -1,13 +1,5 @@
 // The search step. With no gap left it keeps the array and drops the cheapest row. Otherwise it
-// changes the cell that covers a gap for the best gain minus loss, or, where no single cell will
-// do, writes a whole gap into a row and repairs the row.
-
-/// Each decision of a step draws from its own stream.
-enum class Draw : std::uint8_t { kPlan, kAccept, kRaise, kWindow, kFirstTrial };
-
-TWAY_KERNEL Random step_random(const Search& search, Draw draw, int offset = 0) {
-  return Random(search.seed + search.counters->steps * 64 + static_cast<int>(draw) + offset);
-}
+// takes the move towards a gap, of one cell or of several, with the best gain minus loss.
 
 TWAY_KERNEL void keep_best(const Search& search) {
   SearchCounters& counters = *search.counters;
@@ -35,11 +27,10 @@ TWAY_KERNEL Action plan_step(const Search& search) {
   ++counters.steps;
   if (counters.gaps == 0) return Action::kDrop;
 
-  Random random = step_random(search, Draw::kPlan);
-  counters.first_gap = random.below(counters.gaps);
+  counters.first_gap = step_random(search, Draw::kPlan).below(counters.gaps);
   counters.candidates = least(least(search.policy.gaps_per_step, counters.gaps) * search.goal.width,
                               int{kMaxCandidates});
-  return random.below(1024) < search.policy.force_per_1024 ? Action::kForce : Action::kMove;
+  return Action::kMove;
 }
 
 /// A tall array has cheap rows everywhere, so a window of them is enough to choose from.
@@ -69,118 +60,11 @@ TWAY_KERNEL void plan_drop(Team& team, const Search& search) {
   });
 }
 
-/// The rows of a word that hold all of a tuple but the literal at `skip`.
-TWAY_KERNEL Word nearly_holding(const Word* planes, const Literal* tuple, int size, int skip) {
-  Word rows = ~planes[tuple[skip]];
-  for (int i = 0; i < size - 1; ++i) rows &= planes[tuple[i + (i >= skip ? 1 : 0)]];
-  return rows;
-}
-
-/// The rows that one change would make hold a gap, with what that change would gain.
-class NearRows {
- public:
-  TWAY_KERNEL NearRows(const Search& search, const Literal* tuple, int position) {
-    const int all_words = words_for(search.counters->rows);
-    const bool window = all_words > kMaxWords;
-    int word = window ? step_random(search, Draw::kWindow).below(all_words) : 0;
-    for (; seen_ < least(all_words, int{kMaxSeen}) && words_ < kMaxWords; ++seen_) {
-      const Word* planes = search.planes.block(word);
-      const Word near =
-          planes[search.goal.padding] & nearly_holding(planes, tuple, search.goal.width, position);
-      if (rows_ + count_bits(near) > kMaxRows) break;
-      near_[words_] = near;
-      word_[words_] = word;
-      first_[words_] = rows_;
-      words_ += near != 0 ? 1 : 0;
-      rows_ += count_bits(near);
-      if (++word == all_words) word = 0;
-    }
-    for (int i = 0; i < rows_; ++i) gain_[i] = 0;
-  }
-
-  TWAY_KERNEL void add_gains(const Search& search, Literal literal) {
-    const int width = search.goal.width;
-    for (int index = 0, gaps = rows_ == 0 ? 0 : search.counters->gaps; index < gaps; ++index) {
-      const int* gap = search.gaps[index];
-      const Literal* tuple = gap + Records::kTuple;
-      int position = -1;
-      for (int i = 0; i < width; ++i) position = tuple[i] == literal ? i : position;
-      if (position < 0) continue;
-      for (int i = 0; i < words_; ++i) {
-        Word rows =
-            near_[i] & nearly_holding(search.planes.block(word_[i]), tuple, width, position);
-        for (; rows != 0; rows &= rows - 1) {
-          gain_[first_[i] + count_bits(near_[i] & ~rows & (rows - 1))] += gap[Records::kWeight];
-        }
-      }
-    }
-  }
-
-  template <class Visit>
-  TWAY_KERNEL void for_each(const Visit& visit) const {
-    for (int i = 0, index = 0; i < words_; ++i) {
-      for (Word rows = near_[i]; rows != 0; rows &= rows - 1) {
-        visit(word_[i] * kWordBits + lowest_bit(rows), gain_[index++]);
-      }
-    }
-  }
-
-  [[nodiscard]] TWAY_KERNEL int words_seen() const { return seen_; }
-
- private:
-  // These bound a step's cost on tall arrays, where walking whole planes would be quadratic.
-  static constexpr int kMaxSeen = 1024, kMaxWords = 64, kMaxRows = 512;
-  int seen_ = 0, words_ = 0, rows_ = 0;
-  Word near_[kMaxWords];
-  int word_[kMaxWords], first_[kMaxWords], gain_[kMaxRows];
-};
-
-/// Of two equal scores, the cell that has been left alone for longer is the better.
-TWAY_KERNEL bool beats(std::int64_t score, std::uint32_t moved_at, const Candidate& best) {
-  return best.row < 0 || score > best.score || (score == best.score && moved_at < best.moved_at);
-}
-
-TWAY_KERNEL Candidate find_candidate(const Search& search, int index) {
-  const SearchCounters& counters = *search.counters;
-  const int position = index % search.goal.width;
-  const int gap = (counters.first_gap + index / search.goal.width) % counters.gaps;
-  const Literal* tuple = search.gaps[gap] + Records::kTuple;
-  Candidate best{0, 0, -1, tuple[position], 0, false};
-  if (best.literal == search.goal.padding) return best;
-
-  const int column = search.goal.columns.of[best.literal];
-  const auto now = static_cast<std::uint32_t>(counters.steps);
-  NearRows near(search, tuple, position);
-  near.add_gains(search, best.literal);
-  near.for_each([&](int row, int gain) TWAY_LAMBDA {
-    const std::int64_t score = std::int64_t{gain} - search.loss_of(row, column);
-    if (best.row >= 0 && score < best.score) return;
-    const std::uint32_t moved_at = search.moved_at[search.cell(row, column)];
-    if (!beats(score, moved_at, best) || search.locked_cell(row, column) != kFree ||
-        !search.masks.allows(search.goal.columns, search.row(row), best.literal)) {
-      return;
-    }
-    best.any_allowed = true;
-    if (moved_at != 0 && now - moved_at <= static_cast<std::uint32_t>(search.policy.tabu_steps)) {
-      return;
-    }
-    best.score = score;
-    best.moved_at = moved_at;
-    best.row = row;
-  });
-  best.words_seen = near.words_seen();
-  return best;
-}
-
-TWAY_KERNEL bool accepts(const Search& search, std::int64_t score) {
-  if (!search.policy.anneals || score >= 0) return true;
-  return -score <= kWorseningSteps &&
-         step_random(search, Draw::kAccept).next() >> 32 < search.policy.accept[-score - 1];
-}
-
-TWAY_KERNEL Action choose_move(const Search& search) {
+/// Leaves the best single-cell move in `edited`. There is none if the first gap is out of reach,
+/// or the easy gaps would have all the steps.
+TWAY_KERNEL void choose_cell(const Search& search) {
   SearchCounters& counters = *search.counters;
-  Candidate best = search.candidates[0];
+  Candidate& best = counters.choice = search.candidates[0];
   bool first_gap_in_reach = false;
   for (int i = 0; i < counters.candidates; ++i) {
     const Candidate& candidate = search.candidates[i];
@@ -188,77 +72,62 @@ TWAY_KERNEL Action choose_move(const Search& search) {
     first_gap_in_reach |= i < search.goal.width && candidate.any_allowed;
     if (candidate.row >= 0 && beats(candidate.score, candidate.moved_at, best)) best = candidate;
   }
-  if (!first_gap_in_reach) return Action::kForce;
-  if (best.row < 0 || !accepts(search, best.score)) return Action::kPause;
-
+  if (!first_gap_in_reach) best.row = -1;
+  if (best.row < 0) return;
   const Literal* cells = search.row(best.row);
   for (int column = 0; column < search.goal.columns.count; ++column) {
     search.edited[column] = cells[column];
   }
   search.edited[search.goal.columns.of[best.literal]] = best.literal;
-#ifndef __CUDA_ARCH__
-  if (search.oracle != nullptr && !search.oracle->accepts(search.edited)) return Action::kForce;
-#endif
-  counters.edit_row = best.row;
-  counters.edit_drops = false;
-  return Action::kEdit;
+  if (!oracle_accepts(search, search.edited)) best.row = -1;
 }
 
-TWAY_KERNEL Trial try_forcing(const Search& search, int index) {
-  const Columns& columns = search.goal.columns;
-  Random random = step_random(search, Draw::kFirstTrial, index);
-  const int row = random.below(search.counters->rows);
-  const Literal* before = search.row(row);
-  Literal* cells = search.trial_cells + static_cast<std::size_t>(index) * columns.count;
-  for (int column = 0; column < columns.count; ++column) {
-    cells[column] = search.locked_cell(row, column);
-  }
-  const int* gap = search.gaps[search.counters->first_gap];
-  for (int i = 0; i < search.goal.terms[gap[Records::kTerm]].strength; ++i) {
-    const Literal literal = gap[Records::kTuple + i];
-    Literal& cell = cells[columns.of[literal]];
-    if (cell != literal && (cell != kFree || !search.masks.allows(columns, cells, literal))) {
-      return {0, -1};
-    }
-    cell = literal;
-  }
-  if (search.oracle == nullptr) search.masks.complete(columns, cells, before, random);
-#ifndef __CUDA_ARCH__
-  if (search.oracle != nullptr && !search.oracle->repair(cells, before, random)) return {0, -1};
-#endif
-  Trial trial{0, row};
-  for (int column = 0; column < columns.count; ++column) {
-    if (cells[column] != before[column]) trial.loss += search.loss_of(row, column);
-  }
-  return trial;
-}
-
-TWAY_KERNEL Action choose_trial(const Search& search) {
+/// The best trial, or -1. The oracle is slow, so it is asked only when no other move is left.
+TWAY_KERNEL int choose_trial(const Search& search) {
   SearchCounters& counters = *search.counters;
-  const int columns = search.goal.columns.count;
-  counters.work += static_cast<Count>(kTrials) * columns * (search.oracle == nullptr ? 15 : 120);
   int best = -1;
-  for (int i = 0; i < kTrials; ++i) {
+  for (int i = 0; i < counters.trials; ++i) {
     const Trial& trial = search.trials[i];
-    if (trial.row >= 0 && (best < 0 || trial.loss < search.trials[best].loss)) best = i;
+    counters.work += trial.work;
+    if (trial.outcome != Trial::Outcome::kValid) continue;
+    if (best < 0 || trial.score > search.trials[best].score) best = i;
   }
-  if (best < 0) return Action::kPause;
-  const int gain = search.gaps[counters.first_gap][Records::kWeight];
-  if (counters.best_gaps != 0 && !accepts(search, gain - search.trials[best].loss)) {
-    return Action::kPause;
+  Trial& first = search.trials[0];
+  if (best >= 0 || counters.choice.row >= 0 || counters.trials == 0 ||
+      first.outcome != Trial::Outcome::kDeadEnd) {
+    return best;
   }
-  const Literal* cells = search.trial_cells + static_cast<std::size_t>(best) * columns;
-  for (int column = 0; column < columns; ++column) search.edited[column] = cells[column];
-  counters.edit_row = search.trials[best].row;
+  first = Rewrite(search, 0).by_oracle();
+  counters.work += first.work;
+  return first.outcome == Trial::Outcome::kValid ? 0 : -1;
+}
+
+TWAY_KERNEL Action choose_move(const Search& search) {
+  SearchCounters& counters = *search.counters;
+  std::int64_t score = counters.choice.score;
+  counters.edit_row = counters.choice.row;
   counters.edit_drops = false;
-  return Action::kEdit;
+  const int trial = choose_trial(search);
+  if (trial >= 0 && (counters.edit_row < 0 || search.trials[trial].score > score)) {
+    score = search.trials[trial].score;
+    counters.edit_row = search.trials[trial].row;
+    const Literal* cells = search.trial_row(trial);
+    for (int column = 0; column < search.goal.columns.count; ++column) {
+      search.edited[column] = cells[column];
+    }
+  }
+  const bool moves = counters.edit_row >= 0 && (score >= 0 || !search.policy.only_descends);
+  return moves ? Action::kEdit : Action::kPause;
 }
 
 TWAY_KERNEL void end_step(const Search& search) {
-  const SearchCounters& counters = *search.counters;
+  const int gaps = search.counters->gaps;
+  if (gaps == 0) return;
   Random random = step_random(search, Draw::kRaise);
-  if (counters.gaps == 0 || random.below(1024) >= search.policy.raise_per_1024) return;
-  raise_weight(search, search.gaps[random.below(counters.gaps)]);
+  const int raises = least((search.policy.raises_per_1024 + random.below(1024)) / 1024, gaps);
+  for (int i = 0, first = random.below(gaps); i < raises; ++i) {
+    raise_weight(search, search.gaps[(first + i) % gaps]);
+  }
 }
 
 /// Steps until `counters.action` is `kPause`, `kDone`, `kStalled` or `kNeedsRoom`. After the last,
@@ -273,13 +142,19 @@ TWAY_KERNEL void run_program(Team& team, const Search& search) {
     }
     if (counters.action == Action::kDrop) plan_drop(team, search);
     if (counters.action == Action::kMove) {
-      team.each(counters.candidates,
-                [&](int i) { search.candidates[i] = find_candidate(search, i); });
+      team.each(counters.candidates + window_words(search), [&](int i) {
+        if (i < counters.candidates) {
+          search.candidates[i] = find_candidate(search, i);
+        } else {
+          price_rows(search, i - counters.candidates);
+        }
+      });
+      team.once([&] {
+        choose_cell(search);
+        choose_rows(search);
+      });
+      team.each(counters.trials, [&](int i) { search.trials[i] = Rewrite(search, i).by_masks(); });
       team.once([&] { counters.action = choose_move(search); });
-    }
-    if (counters.action == Action::kForce) {
-      team.each(kTrials, [&](int i) { search.trials[i] = try_forcing(search, i); });
-      team.once([&] { counters.action = choose_trial(search); });
     }
     if (counters.action == Action::kPause) continue;
     apply_edit(team, search);

@@ -41,7 +41,8 @@ TWAY_KERNEL void forget_weights(const Search& search) {
   counters.heavy = kept;
   for (int gap = 0; gap < counters.gaps; ++gap) {
     search.gaps[gap][Records::kWeight] =
-        1 + search.weight_slot(record_key(search, search.gaps[gap])).extra;
+        search.rarity.weight(search.gaps[gap] + Records::kTuple, search.goal.width) +
+        search.weight_slot(record_key(search, search.gaps[gap])).extra;
   }
 }
 
@@ -60,5 +61,6 @@ TWAY_KERNEL void raise_weight(const Search& search, int* gap) {
     search.heavy.copy(counters.heavy++, gap);
   }
   search.heavy[slot.record][Records::kWeight] = ++slot.extra;
-  gap[Records::kWeight] = 1 + slot.extra;
+  gap[Records::kWeight] =
+      search.rarity.weight(gap + Records::kTuple, search.goal.width) + slot.extra;
 }

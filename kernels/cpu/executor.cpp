@@ -29,7 +29,10 @@ class CpuExecutor final : public Executor {
   [[nodiscard]] int workers_per_batched_search() const override { return 1; }
   [[nodiscard]] int threads_per_worker() const override { return 1; }
 
-  void* allocate(std::size_t bytes) override { return ::operator new(bytes, kCacheLine); }
+  void* allocate(std::size_t bytes) override {
+    // The spare line keeps two searches' small tables from sharing one.
+    return ::operator new(bytes + static_cast<std::size_t>(kCacheLine), kCacheLine);
+  }
   void release(void* memory) noexcept override { ::operator delete(memory, kCacheLine); }
   void clear(void* memory, std::size_t bytes) override { std::memset(memory, 0, bytes); }
   void copy_in(void* to, const void* from, std::size_t bytes) override {
@@ -47,7 +50,17 @@ class CpuExecutor final : public Executor {
   void run(const Search& search) override { kernels_.search(pool_, search); }
 
   void run(std::span<const Search> searches) override {
-    for (const Search& search : searches) run(search);
+    Cost cost = 0;
+    for (const Search& search : searches)
+      cost += search.pause_at_work - std::min(search.pause_at_work, search.counters->work);
+    const int workers = std::min(pool_.workers_for(cost), static_cast<int>(searches.size()));
+    const auto work = [&](int worker) {
+      const std::function<void()> no_poll;
+      Pool alone(1, no_poll);
+      for (std::size_t at = worker; at < searches.size(); at += workers)
+        kernels_.search(alone, searches[at]);
+    };
+    workers > 1 ? pool_.run(workers, cost, work) : work(0);
   }
 
   std::vector<Literal> sorted(const Literal* tuples, std::size_t count, int width) override {

@@ -4,6 +4,7 @@
 #include <catch2/generators/catch_generators_range.hpp>
 #include <map>
 
+#include "engine/rarity.hpp"
 #include "tests/kernels/back_ends.hpp"
 #include "tests/support/brute_force.hpp"
 #include "tests/support/random_model.hpp"
@@ -66,8 +67,10 @@ TEST_CASE("counters and scans make the same moves") {
 /// The losses and gaps of a snapshot, worked out from its cells and weights alone.
 void check_against_recount(const Job& job) {
   const Problem& problem = job.problem();
-  const SearchSnapshot state = job.shrinker()->snapshot();
-  const std::vector<Literal> cells = job.shrinker()->cells();
+  const SearchSnapshot state = job.portfolio()->leader().snapshot();
+  const std::vector<Literal>& cells = state.cells;
+  const std::vector<int> rarities = rarities_for(problem, state.weighed_rows);
+  const kernels::Rarity rarity = rarity_view(rarities.data());
   const auto weights_of = [&](const std::vector<int>& records) {
     std::map<std::vector<Literal>, int> weights;
     for (auto record = records.begin(); record != records.end();
@@ -93,10 +96,11 @@ void check_against_recount(const Job& job) {
           std::span(cells).subspan(row * problem.layout.columns(), problem.layout.columns());
       if (std::ranges::includes(row_cells, tuple)) holders.push_back(row);
     }
-    if (holders.empty()) gaps[tuple] = 1 + extra[tuple];
+    const int weight = rarity.weight(tuple.data(), static_cast<int>(tuple.size())) + extra[tuple];
+    if (holders.empty()) gaps[tuple] = weight;
     if (holders.size() != 1) continue;
     for (const Literal literal : tuple)
-      loss[problem.layout.column_of(literal) * rows + holders[0]] += 1 + extra[tuple];
+      loss[problem.layout.column_of(literal) * rows + holders[0]] += weight;
   }
   REQUIRE(state.loss == loss);
   REQUIRE(weights_of(state.gaps) == gaps);
@@ -107,10 +111,11 @@ TEST_CASE("the search's state matches a recount") {
   const auto cpu = kernels::make_cpu_executor(0);
   int searches = 0;
   const auto check = [&](const Model& model, std::uint64_t work) {
-    const Options options{.work = work};
+    // A limit on rows keeps the goal as it is given.
+    const Options options{.work = work, .max_rows = 100'000};
     Job job(model, options, {.counts_tuples = counts});
     job.run({}, {.cpu = *cpu, .main = *cpu});
-    if (job.shrinker() == nullptr) return;
+    if (job.portfolio() == nullptr) return;
     ++searches;
     check_against_recount(job);
   };

@@ -47,6 +47,27 @@ TEST_CASE("a job that cannot give an array says why") {
         Error::Kind::kTooLarge);
 }
 
+TEST_CASE("a first array that is far out of reach is refused with its size") {
+  const Model tall = constrained_model(std::vector<Value>(24, 14), 6, 0);
+  constexpr std::uint64_t kPlenty = std::uint64_t{1} << 40;
+  CHECK_THROWS_WITH(generate(tall, {.memory = kPlenty}),
+                    ContainsSubstring("e+07 rows, and a first array"));
+  const Model wide = constrained_model(with_binary({}, 400), 6, 0);
+  CHECK(failure_of(wide, {.seconds = 60, .threads = 1, .memory = kPlenty}) ==
+        Error::Kind::kTooLarge);
+  const std::atomic<bool> cancel = true;
+  CHECK(failure_of(tall, {.seconds = 1e9, .memory = kPlenty, .cancel = &cancel}) ==
+        Error::Kind::kInterrupted);
+}
+
+TEST_CASE("the work of a run with lanes, starters and bounds repeats it on any threads") {
+  const Model model = GENERATE(constrained_model(std::vector<Value>(9, 3), 3, 0),
+                               constrained_model(with_binary({5, 5, 5, 4, 4, 4, 4, 4}, 6), 2, 2));
+  const Result first = generate(model, {.effort = 3});
+  CHECK(verify(model, first.rows).ok());
+  CHECK(generate(model, {.work = first.stats.work, .threads = 1}).rows == first.rows);
+}
+
 TEST_CASE("little memory gives the same first array") {
   // The first has lists, and the second tables, of several times the limit.
   const auto [model, bytes] =

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "engine/missing_list.hpp"
+#include "engine/rarity.hpp"
 #include "engine/scorer.hpp"
 #include "tests/kernels/back_ends.hpp"
 
@@ -50,7 +51,9 @@ class Expected {
         scores(candidates.rows()),
         problem_(problem),
         grid_(grid),
-        candidates_(candidates) {
+        candidates_(candidates),
+        rarities_(rarities_for(problem, grid.rows())),
+        rarity_(rarity_view(rarities_.data())) {
     extend(0, all_rows(grid), all_rows(candidates));
     for (const Tuple& forbidden : problem.constraints.forbidden()) {
       std::vector<int> rows = all_rows(candidates);
@@ -88,8 +91,9 @@ class Expected {
         tuple_.pop_back();
       }
     } else if (rows.size() == 1) {
+      const int weight = rarity_.weight(tuple_.data(), static_cast<int>(tuple_.size()));
       for (const Literal literal : tuple_)
-        ++loss[layout.column_of(literal) * grid_.rows() + rows[0]];
+        loss[layout.column_of(literal) * grid_.rows() + rows[0]] += weight;
     } else if (rows.empty() && problem_.constraints.admits_tuple(tuple_)) {
       missing.push_back(tuple_);
       for (const int row : candidates) ++scores[row].new_tuples;
@@ -99,6 +103,8 @@ class Expected {
   Problem& problem_;
   const Grid& grid_;
   const Grid& candidates_;
+  std::vector<int> rarities_;
+  kernels::Rarity rarity_;
   Tuple tuple_;
 };
 

@@ -171,6 +171,14 @@ TEST_CASE("a mistake in a constraint has its place and a suggestion") {
       StartsWith("m:2:32: unknown"));
 }
 
+TEST_CASE("JSON that is only a string is refused, and any order of PICT's is read back") {
+  CHECK_THROWS_WITH(parse_model({.bytes = R"("")", .name = "m.json"}),
+                    StartsWith("m.json:1:1: expected an object"));
+  const Model model = read("A @ 7777777777: x, y\nB: x, y\n");
+  CHECK(read(write_model(model, ModelFormat::kJson).text).parameters[0].order ==
+        model.parameters[0].order);
+}
+
 TEST_CASE("nothing that could hold a constraint is passed over") {
   const std::string json = R"({"version": 1, "parameters": [{"name": "a", "values": [1]}], )";
   CHECK_THROWS_WITH(read(json + R"("constraint": []})"),

@@ -46,6 +46,8 @@ class Array {
   Array(std::initializer_list<std::vector<Value>> rows) {
     for (const auto& row : rows) push_back(row);
   }
+  /// Takes over rows that lie one after the other. Throws `Error` if the last is cut short.
+  Array(std::size_t width, std::vector<Value> cells);
 
   /// The first row sets the width. Throws `Error` if a later one differs.
   void push_back(Row row);

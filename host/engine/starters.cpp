@@ -1,0 +1,88 @@
+#include "engine/starters.hpp"
+
+#include <algorithm>
+
+#include "construct/construct.hpp"
+
+namespace tway {
+namespace {
+
+/// For each column of the goal that has a choice, its wanted literals; the largest first.
+std::vector<std::vector<Literal>> symbols_of(const Problem& problem) {
+  std::vector<std::vector<Literal>> symbols;
+  for (int member = 0; member < std::ssize(problem.tables.members); ++member) {
+    if (problem.wanted_count(member) > 1) symbols.push_back(problem.wanted_literals(member));
+  }
+  std::ranges::stable_sort(symbols, std::greater(), &std::vector<Literal>::size);
+  return symbols;
+}
+
+/// False if a constraint has cost it a cell.
+bool add_rows(Build& build, std::span<const int> cells,
+              const std::vector<std::vector<Literal>>& symbols) {
+  Constraints& constraints = build.problem.constraints;
+  bool whole = true;
+  for (; !cells.empty(); cells = cells.subspan(symbols.size())) {
+    const int row = build.grid.add_row();
+    if (row % 1024 == 0) build.monitor.poll();
+    for (std::size_t column = 0; column < symbols.size(); ++column) {
+      if (cells[column] < 0) continue;
+      const Literal literal = symbols[column][cells[column]];
+      if (constraints.admits(build.grid.row(row), {&literal, 1}, Refusal::kLikely)) {
+        build.grid.set(row, literal);
+      } else {
+        whole = false;
+      }
+    }
+  }
+  return whole;
+}
+
+}  // namespace
+
+bool suits_starters(const Problem& problem) {
+  return problem.tables.factors.size() == 1 && problem.required.empty() &&
+         std::ssize(symbols_of(problem)) > problem.tables.width;
+}
+
+StarterOutcome make_starter(Problem& problem, const Census& census, Workspace& workspace,
+                            Monitor& monitor, const StarterRequest& request) {
+  const std::vector<std::vector<Literal>> symbols = symbols_of(problem);
+  std::vector<int> sizes;
+  sizes.reserve(symbols.size());
+  for (const auto& of_column : symbols) sizes.push_back(static_cast<int>(of_column.size()));
+  const construct::Outcome made = construct::construct({.strength = problem.tables.width,
+                                                        .sizes = std::move(sizes),
+                                                        .rows_to_beat = request.rows_to_beat,
+                                                        .work = request.work,
+                                                        .seed = request.seed,
+                                                        .threads = request.threads,
+                                                        .poll = [&] { monitor.poll(); }});
+  StarterOutcome outcome{.grid = {}, .work = 0, .worth_more_work = made.worth_more_work};
+  // All of it counts, so that a replay with this run's work finds that it can afford it.
+  if (made.worth_more_work || !made.starters.empty()) outcome.work = request.work;
+  for (const construct::Starter& starter : made.starters) {
+    if (outcome.grid && starter.expected_rows >= outcome.grid->rows()) continue;
+    Grid grid(problem.layout);
+    GrowthState state{.random = kernels::Random(request.seed)};
+    Build build{.problem = problem,
+                .census = census,
+                .workspace = workspace,
+                .monitor = monitor,
+                .grid = grid,
+                .state = state,
+                .may_save = [] {}};
+    const bool whole = add_rows(build, starter.cells, symbols);
+    if (!whole || !starter.complete) {
+      grow_by_columns(build, false);
+      outcome.work += static_cast<std::uint64_t>(growth_cost(problem, census, grid.rows()));
+    }
+    fill_free_cells(build);
+    // Better algebra will not make up for what the constraints undo.
+    if (!whole && grid.rows() > request.rows_to_beat * 1.1) outcome.worth_more_work = false;
+    if (!outcome.grid || grid.rows() < outcome.grid->rows()) outcome.grid = std::move(grid);
+  }
+  return outcome;
+}
+
+}  // namespace tway
