@@ -71,6 +71,7 @@ inline constexpr int kMaxReserve = 256;
 struct Collect {
   Scan scan;
   Word sample;  ///< about this share of the tuples, out of 2^64, is listed
+  Word salt;    ///< another one gives another sample
   Literal* tuples;
   Count capacity;
   CollectCounts* counts;

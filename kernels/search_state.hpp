@@ -124,6 +124,7 @@ struct Search {
   SearchOracle* oracle;
   SearchLedger* ledger;
 
+  Cost height_cost;  ///< what long planes add to each job of an edit
   Count pause_at_work;
   Count stall_steps;  ///< give up after this many steps with no new best
   int target_rows;

@@ -51,8 +51,10 @@ class Clique {
     for (const Word bits : doubts_) doubts += count_bits(bits);
     if (doubts > kMostDoubts) return;
     const std::vector<int> friends = friends_of(tuple);
-    // Two give way now and then, so that the search leaves a poor start.
-    if (friends.size() > (random_.below(8 * size() + 1) == 0 ? 2 : 1)) return;
+    // Several give way now and then, so that the search leaves a poor start.
+    for (std::size_t lost = 1; lost < friends.size(); ++lost) {
+      if (random_.below(4) != 0) return;
+    }
     for (auto place = friends.rbegin(); place != friends.rend(); ++place) remove(*place);
     members_.push_back(std::move(tuple));
     flip(size() - 1);

@@ -169,8 +169,7 @@ void Job::grow(const Array& start, kernels::Executor& executor) {
     standing_ = {.first_rows = static_cast<std::uint64_t>(grid_.rows()),
                  .complete = growth_.left_out == 0};
     if (problem_.constraints.forbids_any()) {
-      const int bound =
-          bound_by_densest_columns(problem_, grid_.cells(), 16 * grid_.cells().size());
+      const int bound = bound_by_densest_columns(problem_, grid_.cells(), 4 * grid_.cells().size());
       rounds_.lower_bound = std::max<std::uint64_t>(rounds_.lower_bound, bound);
     }
     save(true);
@@ -342,8 +341,10 @@ Result Job::take_result() {
   const std::span<const Literal> best = best_cells();
   result.rows =
       to_array(portfolio_ ? std::vector(best.begin(), best.end()) : std::move(grid_).take_cells());
-  for (const Row row : result.rows) {
-    if (const auto broken = broken_constraint(problem_.model, row)) {
+  const std::vector<bool> valid = surely_valid(problem_.model, result.rows);
+  for (std::size_t row = 0; row < valid.size(); ++row) {
+    if (valid[row]) continue;
+    if (const auto broken = broken_constraint(problem_.model, result.rows[row])) {
       throw std::logic_error("a generated row breaks " + *broken +
                              "; a predicate is not pure, or tway has a bug");
     }

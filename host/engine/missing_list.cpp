@@ -18,6 +18,7 @@ void MissingList::add(const kernels::Scan& scan) {
   if (scan.job_count == 0) return;
   workspace_.executor().run(kernels::Collect{.scan = scan,
                                              .sample = sample_,
+                                             .salt = salt_,
                                              .tuples = tuples_.data(),
                                              .capacity = capacity_,
                                              .counts = device_counts_.data()});
@@ -42,6 +43,8 @@ std::vector<Literal> MissingList::find_all(const Problem& problem, const Census&
   }
   if (term >= 0) std::erase_if(jobs, [&](const kernels::ScanJob& job) { return job.term != term; });
   const kernels::Planes planes = workspace_.load_planes(grid);
+  // Rows since the last call have covered its sample, so this one must be another.
+  salt_ = kernels::scramble(grid.rows());
   // The last call tells about how large a sample will fit.
   const double more = share() * 0.8 * static_cast<double>(most) / static_cast<double>(kept() + 1);
   sample_ =

@@ -42,7 +42,7 @@ class MissingList {
   kernels::Buffer<kernels::CollectCounts> device_counts_{workspace_.executor()};
   kernels::CollectCounts counts_{};
   std::size_t capacity_ = 0;
-  kernels::Word sample_ = ~kernels::Word{0};
+  kernels::Word sample_ = ~kernels::Word{0}, salt_ = 0;
 };
 
 }  // namespace tway

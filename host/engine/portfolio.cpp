@@ -75,8 +75,10 @@ Portfolio::Lane Portfolio::make_lane(Grid& grid, const std::vector<int>& gaps,
                                      const SearchSnapshot* snapshot) {
   Lane lane{.workspace = std::make_unique<Workspace>(problem_, *executor_, monitor_.space_bytes()),
             .shrinker = nullptr};
-  const Shrinker::Setup setup{
-      .counts_tuples = counts_tuples_, .max_workers = setup_.max_workers, .snapshot = snapshot};
+  const Shrinker::Setup setup{.counts_tuples = counts_tuples_,
+                              .first_rows = totals_.first_rows,
+                              .max_workers = setup_.max_workers,
+                              .snapshot = snapshot};
   lane.shrinker =
       std::make_unique<Shrinker>(problem_, census_, *lane.workspace, monitor_, grid, gaps, setup);
   return lane;

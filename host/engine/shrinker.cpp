@@ -21,6 +21,23 @@ int weight_slots(const Census& census) {
       std::bit_ceil(static_cast<unsigned>(std::min(4 * census.total.tuples + 4, kWeightSlots))));
 }
 
+/// Of one cell's tuples. The scan first packs each column's plane, and again for later picks.
+double scan_cost(const Problem& problem, int rows) {
+  const double words = kernels::words_for(rows);
+  return static_cast<double>(problem.dearest_cell()) +
+         (problem.tables.width < 4 ? 0.5 : 0.3 * problem.tables.width) * problem.layout.columns() *
+             words;
+}
+
+/// The same with counters, with a share of what it takes to set them up.
+double counter_cost(const Problem& problem, const Census& census, int rows) {
+  constexpr double kTypicalScans = 400'000;
+  if (census.total.tuples > TupleIndex::kMaxTuples / 8 || problem.tables.width < 2) return 1e18;
+  const double look_up = census.total.tuples > 2e6 ? 12 : 3;
+  return look_up * census.total.sets *
+         (1.0 * problem.tables.width / problem.layout.columns() + rows / kTypicalScans);
+}
+
 }  // namespace
 
 Shrinker::Shrinker(Problem& problem, const Census& census, Workspace& workspace, Monitor& monitor,
@@ -31,7 +48,9 @@ Shrinker::Shrinker(Problem& problem, const Census& census, Workspace& workspace,
   const int workers =
       setup.counts_tuples
           ? 1
-          : std::min(setup.max_workers, executor_.workers_for(2 * problem.dearest_cell()));
+          : std::min(
+                setup.max_workers,
+                executor_.workers_for(static_cast<kernels::Cost>(2 * scan_cost(problem, rows))));
   workspace.load_masks();
   search_.goal = workspace.goal();
   search_.masks = workspace.masks();
@@ -41,6 +60,11 @@ Shrinker::Shrinker(Problem& problem, const Census& census, Workspace& workspace,
                   : gaps.empty()            ? rows
                                             : 0;
   search_.rarity = rarity_view(rarities_.upload(rarities_for(problem, weighed_rows_)));
+  // The same for both ways and any rows that are left, or the device would have a say in the rows.
+  const double cell_cost = std::min(scan_cost(problem, setup.first_rows),
+                                    counter_cost(problem, census, setup.first_rows));
+  search_.height_cost = static_cast<kernels::Cost>(
+      std::max(0.0, cell_cost - static_cast<double>(problem.dearest_cell())));
   search_.oracle = problem.constraints.closed() ? nullptr : &problem.constraints;
   search_.cells = cells_.upload(grid.cells());
   search_.locked = locked_.share(problem.required);
@@ -82,13 +106,7 @@ Shrinker::Shrinker(Problem& problem, const Census& census, Workspace& workspace,
 }
 
 bool Shrinker::suits_counters(const Problem& problem, const Census& census, int rows) {
-  if (census.total.tuples > TupleIndex::kMaxTuples / 8 || problem.tables.width < 2) return false;
-  const double columns = problem.layout.columns();
-  const double look_ups = census.total.sets * problem.tables.width / columns;
-  const double look_up = census.total.tuples > 2e6 ? 12 : 3;
-  // The scan first packs each column's plane, and again for each later pick.
-  const double packing = columns * rows / kernels::kWordBits * (problem.tables.width - 1);
-  return look_ups * look_up < static_cast<double>(problem.dearest_cell()) + packing;
+  return counter_cost(problem, census, rows) < scan_cost(problem, rows);
 }
 
 double Shrinker::bytes(const Problem& problem, int rows, int shards) {

@@ -16,6 +16,7 @@ class Shrinker {
  public:
   struct Setup {
     bool counts_tuples = false;  ///< use a `CounterLedger`; needs an executor on the host
+    int first_rows = 0;          ///< of the job, which decide what a move counts for
     int max_workers = 1;
     const SearchSnapshot* snapshot = nullptr;  ///< to go on from; the grid has its cells
   };

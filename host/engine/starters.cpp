@@ -17,12 +17,12 @@ std::vector<std::vector<Literal>> symbols_of(const Problem& problem) {
   return symbols;
 }
 
-/// False if a constraint has cost it a cell.
-bool add_rows(Build& build, std::span<const int> cells,
-              const std::vector<std::vector<Literal>>& symbols) {
+/// Returns the cells that constraints have cost it, and stops when they are more than `most_lost`.
+std::size_t add_rows(Build& build, std::span<const int> cells,
+                     const std::vector<std::vector<Literal>>& symbols, std::size_t most_lost) {
   Constraints& constraints = build.problem.constraints;
-  bool whole = true;
-  for (; !cells.empty(); cells = cells.subspan(symbols.size())) {
+  std::size_t lost = 0;
+  for (; !cells.empty() && lost <= most_lost; cells = cells.subspan(symbols.size())) {
     const int row = build.grid.add_row();
     if (row % 1024 == 0) build.monitor.poll();
     for (std::size_t column = 0; column < symbols.size(); ++column) {
@@ -31,11 +31,11 @@ bool add_rows(Build& build, std::span<const int> cells,
       if (constraints.admits(build.grid.row(row), {&literal, 1}, Refusal::kLikely)) {
         build.grid.set(row, literal);
       } else {
-        whole = false;
+        ++lost;
       }
     }
   }
-  return whole;
+  return lost;
 }
 
 }  // namespace
@@ -72,14 +72,19 @@ StarterOutcome make_starter(Problem& problem, const Census& census, Workspace& w
                 .grid = grid,
                 .state = state,
                 .may_save = [] {}};
-    const bool whole = add_rows(build, starter.cells, symbols);
-    if (!whole || !starter.complete) {
+    // Better algebra will not make up for what the constraints undo.
+    const std::size_t most_lost = starter.cells.size() / 10;
+    const std::size_t lost = add_rows(build, starter.cells, symbols, most_lost);
+    if (lost > most_lost) {
+      outcome.worth_more_work = false;
+      continue;
+    }
+    if (lost > 0 || !starter.complete) {
       grow_by_columns(build, false);
       outcome.work += static_cast<std::uint64_t>(growth_cost(problem, census, grid.rows()));
     }
     fill_free_cells(build);
-    // Better algebra will not make up for what the constraints undo.
-    if (!whole && grid.rows() > request.rows_to_beat * 1.1) outcome.worth_more_work = false;
+    if (lost > 0 && grid.rows() > request.rows_to_beat * 1.1) outcome.worth_more_work = false;
     if (!outcome.grid || grid.rows() < outcome.grid->rows()) outcome.grid = std::move(grid);
   }
   return outcome;

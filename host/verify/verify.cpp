@@ -62,11 +62,14 @@ class Verifier {
     const auto workers = static_cast<std::size_t>(crew_.size());
     std::vector<std::vector<RowNumber>> valid(workers);
     std::vector<std::vector<InvalidRow>> invalid(workers);
+    const std::vector<bool> is_valid = surely_valid(model_, rows_);
     crew_.run([&](int worker) {
       const std::size_t end = rows_.size() * (worker + 1) / workers;
       for (auto row = static_cast<RowNumber>(rows_.size() * worker / workers); row < end; ++row) {
         crew_.throw_if_stopping();
-        CheckedRow checked = check_row(rows_[row], rules_, layout_, solvers_[worker]);
+        CheckedRow checked = is_valid[row]
+                                 ? CheckedRow{.held = with_hidden_columns(model_, rows_[row])}
+                                 : check_row(rows_[row], rules_, layout_, solvers_[worker]);
         if (checked.fault) {
           invalid[worker].push_back({.row = row, .reason = std::move(*checked.fault)});
         } else {

@@ -7,9 +7,9 @@ class ListSink {
   static constexpr bool kWantsNone = true, kWantsOnce = false, kCounts = false;
 
   TWAY_KERNEL explicit ListSink(const Collect& collect)
-      : sample(collect.sample), collect_(collect) {}
+      : sample(collect.sample), salt(collect.salt), collect_(collect) {}
 
-  const Word sample;
+  const Word sample, salt;
 
   TWAY_KERNEL void none(const ScanJob& /*job*/, const Literal* tuple, int size) {
     ++kept_;

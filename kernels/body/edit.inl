@@ -17,7 +17,8 @@ TWAY_KERNEL void add_jobs(const Search& search, int column, const Literal* row,
     search.jobs[counters.edit_jobs++] = {use.term, use.factor, row[column], sign, row, other};
     const TermSpan& term = goal.terms[use.term];
     // The jobs of a drop have only the later columns, which leaves each tuple to one of them.
-    counters.edit_cost += counters.edit_drops ? term.cell_cost / term.strength : term.cell_cost;
+    const Cost cost = term.cell_cost + search.height_cost;
+    counters.edit_cost += counters.edit_drops ? cost / term.strength : cost;
   }
 }
 

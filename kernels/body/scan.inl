@@ -16,7 +16,7 @@ struct ScanPart {
 
 /// A sink says what it wants with `kWantsNone`, `kWantsOnce` and `kCounts`, and takes it through
 /// `none`, `once` and, for missing tuples that it need not see, `count`. One with a `sample`
-/// gets only tuples whose key, without the last pick but one, is at most that.
+/// gets only tuples whose key, without the last pick but one, plus its `salt`, is at most that.
 template <class Worker, class Sink>
 class Scanner : ScanItems<Worker> {
   using Items = ScanItems<Worker>;
@@ -94,7 +94,8 @@ class Scanner : ScanItems<Worker> {
   }
   [[nodiscard]] TWAY_HOT bool is_sampled([[maybe_unused]] int size) const {
     if constexpr (requires { sink_.sample; }) {
-      return sink_.sample == ~Word{0} || tuple_key(job_->term, tuple_, size) <= sink_.sample;
+      return sink_.sample == ~Word{0} ||
+             tuple_key(job_->term, tuple_, size) + sink_.salt <= sink_.sample;
     } else {
       return true;
     }

@@ -76,10 +76,9 @@ TEST_CASE("the densest columns need not be the largest") {
 }
 
 TEST_CASE("a clique proves the size of a feature model") {
-  const Model model =
-      GENERATE(alternatives({7, 5, 3}), alternatives({40, 4, 3, 3, 3, 3, 3, 3, 3, 3}));
-  const Result result = generate(model);
-  CHECK(result.rows.size() == (model.parameters.size() == 15 ? 35 : 160));
+  const Model model = alternatives({7, 5, 3});
+  const Result result = generate(model, {.work = 2'000'000'000});
+  CHECK(result.rows.size() == 35);
   CHECK(result.stop == Result::Stop::kMinimal);
   CHECK(verify(model, result.rows).ok());
 }

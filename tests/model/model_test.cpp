@@ -1,5 +1,6 @@
 #include "tway/model.hpp"
 
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cstdint>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "tests/support/brute_force.hpp"
+#include "tests/support/random.hpp"
 #include "tests/support/random_model.hpp"
 #include "tests/support/to_text.hpp"
 
@@ -157,6 +159,34 @@ TEST_CASE("validate refuses a model past the limits") {
   CHECK_NOTHROW(validate(model));
   condition = !std::move(condition);
   check_refused(model, "nest at most", Error::Kind::kTooLarge);
+}
+
+TEST_CASE("the quick look at many rows agrees with the check of one") {
+  int valid = 0;
+  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+    Model model = random_model(seed);
+    model.predicates.clear();
+    if (model.constraints.empty()) continue;
+    Random random(seed);
+    Array rows;
+    for (std::vector<Value> row(model.parameters.size()); rows.size() < 70; rows.push_back(row)) {
+      for (Column column = 0; column < std::ssize(row); ++column)
+        row[column] = random.one_in(30) ? kUnset : random.below(model.value_count(column));
+    }
+    std::vector<bool> expected;
+    for (const Row row : rows)
+      expected.push_back(std::ranges::count(row, kUnset) == 0 && !broken_constraint(model, row));
+    INFO("seed " << seed << '\n' << to_text(model));
+    REQUIRE(surely_valid(model, rows) == expected);
+    valid += static_cast<int>(std::ranges::count(expected, true));
+  }
+  CHECK(valid > 1000);
+}
+
+TEST_CASE("an array takes over whole rows only") {
+  CHECK(Array(2, {1, 2, 3, 4}) == Array{{1, 2}, {3, 4}});
+  CHECK(Array(2, {}) == Array());
+  CHECK_THROWS_AS(Array(2, {1, 2, 3}), Error);
 }
 
 TEST_CASE("random models are well formed, and most have a valid row") {

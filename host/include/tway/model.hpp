@@ -173,4 +173,8 @@ std::vector<Value> with_hidden_columns(const Model& model, Row row);
 /// The first constraint or predicate that a complete row breaks, in words, if any does.
 std::optional<std::string> broken_constraint(const Model& model, Row row);
 
+/// A quick first look at many rows. `broken_constraint` finds nothing in a row that gets true, and
+/// may or may not in the others.
+std::vector<bool> surely_valid(const Model& model, const Array& rows);
+
 }  // namespace tway
