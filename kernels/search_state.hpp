@@ -65,13 +65,14 @@ struct SortEntry {
 inline constexpr int kMaxCandidates = 64;
 inline constexpr int kMaxTrials = 8;
 /// The most words of rows that trials are chosen from, and the most rows that a drop is.
-inline constexpr int kTrialWords = 32, kDropWindow = 4096;
-static_assert(kTrialWords * (kWordBits + 1) <= kDropWindow, "they share `Search::row_losses`");
+inline constexpr int kMaxTrialWords = 32, kDropWindow = 4096;
+static_assert(kMaxTrialWords * (kWordBits + 1) <= kDropWindow, "they share `Search::row_losses`");
 
 /// How the search picks and accepts moves.
 struct Policy {
   int gaps_per_step;    ///< that single cells are tried for
   int trials;           ///< rows that the first of them is tried in whole
+  int trial_words;      ///< of rows that those are chosen from
   int raises_per_1024;  ///< how many gaps gain weight in so many steps
   bool only_descends;
 };

@@ -54,7 +54,7 @@ LoadedModel load_job(const Arguments& arguments) {
 }
 
 ArrayFile load_array(const Model& model, const std::string& path, const std::string& encoding) {
-  Source source = read_source(path, encoding);
+  Source source = read_source(path, encoding, kMaxArrayGibibytes);
   std::string name = source.name;
   ParsedArray parsed = parse_array(model, std::move(source));
   for (const std::string& warning : parsed.warnings) warn(warning);

@@ -7,9 +7,10 @@ namespace tway {
 namespace {
 
 // At the default effort a small model gets a twentieth of a second, and a large one a few seconds.
-constexpr double kWorkPerTuple = 10'000, kLeastWork = 3e7, kMostWork = 4e9;
+constexpr double kWorkPerTuple = 10'000, kLeastWork = 3e7, kMostWork = 3e9;
 constexpr double kStallSteps = 100'000;
 constexpr double kPerEffort = 4;
+constexpr int kFewestTrialWords = 6;
 
 }  // namespace
 
@@ -34,11 +35,21 @@ kernels::Policy policy_for(const Problem& problem, int lane) {
   int constrained = 0;
   for (int column = 0; column < problem.layout.columns(); ++column)
     constrained += problem.constraints.group_of(column) >= 0 ? 1 : 0;
+  // Choosing a row should not cost much more than changing it.
+  const auto affordable_words = static_cast<int>(std::clamp<kernels::Cost>(
+      problem.dearest_cell() / 150, kFewestTrialWords, kernels::kMaxTrialWords));
   // In a feature model most moves need repairs and lose much, so weights must rise fast to count.
-  kernels::Policy policy{
-      .gaps_per_step = 4, .trials = 4, .raises_per_1024 = 400, .only_descends = false};
+  kernels::Policy policy{.gaps_per_step = 4,
+                         .trials = 4,
+                         .trial_words = affordable_words,
+                         .raises_per_1024 = 400,
+                         .only_descends = false};
   if (constrained >= kManyConstrainedColumns) {
-    policy = {.gaps_per_step = 1, .trials = 8, .raises_per_1024 = 3072, .only_descends = false};
+    policy = {.gaps_per_step = 1,
+              .trials = 8,
+              .trial_words = kernels::kMaxTrialWords,
+              .raises_per_1024 = 3072,
+              .only_descends = false};
   } else if (constrained == 0) {
     policy.raises_per_1024 = 150;
   }
@@ -48,7 +59,11 @@ kernels::Policy policy_for(const Problem& problem, int lane) {
 }
 
 kernels::Policy descent_policy() {
-  return {.gaps_per_step = 1, .trials = 2, .raises_per_1024 = 0, .only_descends = true};
+  return {.gaps_per_step = 1,
+          .trials = 2,
+          .trial_words = kFewestTrialWords,
+          .raises_per_1024 = 0,
+          .only_descends = true};
 }
 
 }  // namespace tway

@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <limits>
 #include <memory>
 #include <system_error>
 #include <utility>
@@ -18,8 +19,10 @@ namespace tway {
 namespace formats {
 namespace {
 
-// Far above real use, and low enough that line and column numbers fit an int.
-constexpr std::size_t kMaxSourceBytes = std::size_t{1} << 30;
+/// One more than a count of lines or characters, as far as an int goes.
+int place_after(std::ptrdiff_t count) {
+  return static_cast<int>(std::min<std::ptrdiff_t>(count + 1, std::numeric_limits<int>::max()));
+}
 
 constexpr bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
 
@@ -60,7 +63,7 @@ std::string from_encoding(std::string bytes, const std::string& encoding, const 
   text.resize(text.size() - room);
   if (unread == 0) return text;
   throw Error(Error::Kind::kBadInput, fmt::format("this is not {} text", encoding),
-              {.file = name, .line = 1 + static_cast<int>(std::ranges::count(text, '\n'))});
+              {.file = name, .line = place_after(std::ranges::count(text, '\n'))});
 }
 
 // CR CR LF is one line end: converting a file to Windows line ends twice leaves it behind.
@@ -84,13 +87,15 @@ void unify_line_ends(std::string& text) {
   throw Error(Error::Kind::kBadInput, fmt::format("cannot read '{}': {}", name, cause));
 }
 
-Source read_to_end(std::FILE* file, const std::string& name, const std::string& encoding) {
+Source read_to_end(std::FILE* file, const std::string& name, const std::string& encoding,
+                   std::size_t max_gibibytes) {
   constexpr std::size_t kBlock = 1 << 16;
   Source source{.bytes = {}, .name = name, .encoding = encoding};
   for (std::size_t got = kBlock; got == kBlock;) {
     const std::size_t size = source.bytes.size();
-    if (size >= kMaxSourceBytes) {
-      throw Error(Error::Kind::kTooLarge, "a file must be under 1 GiB", {.file = name});
+    if (size >= max_gibibytes << 30) {
+      throw Error(Error::Kind::kTooLarge,
+                  fmt::format("this file must be under {} GiB", max_gibibytes), {.file = name});
     }
     source.bytes.resize(size + kBlock);
     got = std::fread(&source.bytes[size], 1, kBlock, file);
@@ -126,8 +131,8 @@ Location Text::locate(std::size_t offset) const {
   const std::string_view before = view().substr(0, offset);
   const std::string_view line = before.substr(before.rfind('\n') + 1);
   return {.file = name_,
-          .line = 1 + static_cast<int>(std::ranges::count(before, '\n')),
-          .column = 1 + static_cast<int>(std::ranges::count_if(line, starts_character))};
+          .line = place_after(std::ranges::count(before, '\n')),
+          .column = place_after(std::ranges::count_if(line, starts_character))};
 }
 
 void Text::fail(std::size_t offset, const std::string& message, Error::Kind kind) const {
@@ -148,9 +153,9 @@ Location LineIndex::locate(std::size_t offset) const {
     last_column_ = 1;
   }
   const std::string_view between = text_.view().substr(last_offset_, offset - last_offset_);
-  last_column_ += static_cast<int>(std::ranges::count_if(between, starts_character));
+  last_column_ = place_after(last_column_ - 1 + std::ranges::count_if(between, starts_character));
   last_offset_ = offset;
-  return {.file = text_.name(), .line = static_cast<int>(line), .column = last_column_};
+  return {.file = text_.name(), .line = place_after(line - 1), .column = last_column_};
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
@@ -196,12 +201,13 @@ bool needs_encoding(const Source& source) {
          !formats::is_utf8_text(source.bytes);
 }
 
-Source read_source(const std::string& path, const std::string& encoding) {
-  if (path == "-") return formats::read_to_end(stdin, "<stdin>", encoding);
+Source read_source(const std::string& path, const std::string& encoding,
+                   std::size_t max_gibibytes) {
+  if (path == "-") return formats::read_to_end(stdin, "<stdin>", encoding, max_gibibytes);
   const auto close = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
   if (!file) formats::fail_to_read(path);
-  return formats::read_to_end(file.get(), path, encoding);
+  return formats::read_to_end(file.get(), path, encoding, max_gibibytes);
 }
 
 }  // namespace tway

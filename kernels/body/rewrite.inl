@@ -17,7 +17,7 @@ TWAY_KERNEL const Literal* first_gap(const Search& search) {
 
 /// Tall arrays offer only a window of their words of rows.
 TWAY_KERNEL int window_words(const Search& search) {
-  return least(words_for(search.counters->rows), int{kTrialWords});
+  return least(words_for(search.counters->rows), search.policy.trial_words);
 }
 
 TWAY_KERNEL int window_word(const Search& search, int index) {
@@ -35,7 +35,7 @@ TWAY_KERNEL void price_rows(const Search& search, int index) {
   Count work = 60;
   for (int i = 0; i < kWordBits; ++i) prices[i] = 0;
   const auto add = [&](Word rows, int column) TWAY_LAMBDA {
-    work += 2 + count_bits(rows);
+    work += 2 + 2 * count_bits(rows);
     for (; rows != 0; rows &= rows - 1) {
       prices[lowest_bit(rows)] += search.loss_of(word * kWordBits + lowest_bit(rows), column);
     }
@@ -71,7 +71,7 @@ TWAY_KERNEL void choose_rows(const Search& search) {
   for (int index = 0; index < window_words(search); ++index) {
     const Count* prices = search.row_losses + index * (kWordBits + 1);
     const int first = window_word(search, index) * kWordBits;
-    counters.work += prices[kWordBits] + kWordBits;
+    counters.work += prices[kWordBits] + 2 * kWordBits;
     for (int seen = 0; seen < kWordBits; ++seen) {
       const int row = first + (seen + turn) % kWordBits;
       const auto price = static_cast<std::int64_t>(prices[row - first]);
@@ -223,7 +223,7 @@ class Rewrite {
     for (int i = 0; i < size_; ++i) {
       if (search_.masks.excludes(gap_[i], literal)) return false;
     }
-    return search_.masks.allows(literal, [&](Literal other) TWAY_LAMBDA {
+    return search_.masks.allows(literal, [&](Literal other) {
       work_ += 2;
       return holds(other) && (!only_fixed || is_fixed(columns_.of[other]));
     });

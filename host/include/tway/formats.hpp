@@ -23,8 +23,12 @@ struct Source {
   std::string encoding{};
 };
 
+/// The most gibibytes of a file. A large feature model's array takes several.
+inline constexpr std::size_t kMaxModelGibibytes = 1, kMaxArrayGibibytes = 8;
+
 /// Reads a file, or standard input if the path is "-".
-Source read_source(const std::string& path, const std::string& encoding = {});
+Source read_source(const std::string& path, const std::string& encoding = {},
+                   std::size_t max_gibibytes = kMaxModelGibibytes);
 
 /// Whether the bytes are not UTF-8 and have no byte order mark, so that `Source::encoding` counts.
 bool needs_encoding(const Source& source);
