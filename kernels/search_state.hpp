@@ -44,7 +44,7 @@ struct Candidate {
   std::uint32_t moved_at;
   int row;  ///< -1 if there is none
   Literal literal;
-  int words_seen;
+  int work;
   bool any_allowed;  ///< even if tabu
 };
 

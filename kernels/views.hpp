@@ -182,6 +182,18 @@ struct Masks {
     return allows(literal, [&](Literal other) { return row[columns.of[other]] == other; });
   }
 
+  /// The same, and adds to `work` for each node, since a solver's rules can make long walks.
+  [[nodiscard]] TWAY_SHARED bool allows(const Columns& columns, const Literal* row, Literal literal,
+                                        int& work) const {
+    int nodes = 0;
+    const bool allowed = allows(literal, [&](Literal other) {
+      ++nodes;
+      return row[columns.of[other]] == other;
+    });
+    work += 3 * nodes;
+    return allowed;
+  }
+
   /// Whether `tuple[last]` makes no forbidden tuple of three or more with the literals before it.
   [[nodiscard]] TWAY_SHARED bool allows_last(const Literal* tuple, int last) const {
     if (last < 2 || !spans[tuple[last]].in_long_tuple) return true;

@@ -18,7 +18,7 @@ double bound_by_formulas(const Problem& problem);
 int bound_by_densest_columns(const Problem& problem, std::span<const Literal> cells,
                              std::uint64_t work);
 
-/// The largest clique found of tuples that exclude each other, as in SampLNS (Krupke et al., 2023).
+/// The largest clique found of tuples that exclude each other, as in SampLNS (Krupke et al.).
 int bound_by_clique(Problem& problem, std::span<const Literal> cells, std::uint64_t work,
                     kernels::Random random, Monitor& monitor);
 

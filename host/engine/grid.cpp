@@ -3,7 +3,13 @@
 namespace tway {
 
 int Grid::add_row() {
-  cells_.resize(cells_.size() + columns_, kFree);
+  // Moving the cells doubles their memory for a moment, and room that is never used costs none. So
+  // a large grid makes its last moves early.
+  constexpr std::size_t kLarge = std::size_t{1} << 25, kHuge = std::size_t{1} << 28;
+  const std::size_t size = cells_.size();
+  if (size + columns_ > cells_.capacity() && size > kLarge && size < kHuge)
+    cells_.reserve(4 * size);
+  cells_.resize(size + columns_, kFree);
   first_free_.push_back(0);
   if (!planes_.empty()) {
     planes_.resize(static_cast<std::size_t>(rows() / kernels::kWordBits + 1) * plane_stride());

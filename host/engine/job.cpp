@@ -8,20 +8,13 @@
 #include "engine/bounds.hpp"
 #include "engine/build.hpp"
 #include "engine/missing_list.hpp"
+#include "engine/refusals.hpp"
 #include "engine/rounds.hpp"
 #include "engine/starters.hpp"
 
 namespace tway {
 namespace {
 
-// About a day of scanning on one core, and the most that the verifier takes.
-constexpr double kMostTuples = 1e15;
-// With too few rows most tuples are missing, and each of those costs hundreds of times as much.
-constexpr double kMostTuplesOnABudget = 1e12;
-// A first array that is far out of reach is refused at once. The estimate can be 3 times too high.
-constexpr double kMostOverestimate = 3, kAlwaysTrySeconds = 20;
-// With no time limit, only for an array that is also too tall to be meant.
-constexpr double kDefaultSeconds = 300, kMostDefaultRows = 4e6;
 // With more gaps than this a step is too slow to help. The oracle must also confirm each one.
 constexpr std::size_t kMostGaps = 300'000, kMostUnconfirmedGaps = 30'000;
 constexpr std::uint64_t kSetUpPerCell = 10;
@@ -58,41 +51,8 @@ Job::Job(const Model& model, const Options& options, const Overrides& overrides)
       grid_(problem_.layout),
       growth_{.random = kernels::Random(options.seed)},
       next_save_(options.checkpoint_seconds) {
-  refuse_if_too_large();
+  refuse_if_too_large(problem_, census_, options, monitor_);
   rounds_.lower_bound = static_cast<std::uint64_t>(std::min(census_.lower_bound, 1e19));
-}
-
-void Job::refuse_if_too_large() {
-  const double max_rows = options_.max_rows ? static_cast<double>(*options_.max_rows) : 1e300;
-  const double rows = std::min(census_.estimated_rows, max_rows);
-  monitor_.require(Grid::bytes(problem_.layout, rows),
-                   fmt::format("an array of about {:.3g} rows", rows));
-  const double most_tuples = max_rows < census_.lower_bound ? kMostTuplesOnABudget : kMostTuples;
-  constexpr double kMostRows = Build::kNoRowLimit / 2.0;
-  if (census_.total.tuples > most_tuples || rows > kMostRows) {
-    throw Error(
-        Error::Kind::kTooLarge,
-        fmt::format(
-            "the job has {:.3g} tuples and about {:.3g} rows; the limits are {:.0e} and {:.0e}",
-            census_.total.tuples, rows, most_tuples, kMostRows));
-  }
-}
-
-void Job::refuse_if_too_slow(const kernels::Executor& executor) const {
-  // The estimate is for a whole array that the CPU grows by columns.
-  if (options_.max_rows || !executor.on_host() || builds_by_rows()) return;
-  if (options_.on_checkpoint || !options_.resume.empty()) return;
-  const int cores = executor.workers_for(~kernels::Cost{0});
-  const double seconds = growth_cost(problem_, census_, census_.estimated_rows, cores) / 1e9;
-  const double allowed = std::max(kAlwaysTrySeconds, options_.seconds.value_or(kDefaultSeconds));
-  if (seconds < kMostOverestimate * allowed) return;
-  if (!options_.seconds && census_.estimated_rows < kMostDefaultRows) return;
-  throw Error(
-      Error::Kind::kTooLarge,
-      fmt::format(
-          "the job has {:.3g} tuples and about {:.3g} rows, and a first array would "
-          "take some {:.0f} seconds; to try it, give a time limit that long, or a checkpoint",
-          census_.total.tuples, census_.estimated_rows, seconds));
 }
 
 double Job::cost() const {
@@ -144,7 +104,8 @@ void Job::add_start_rows(const Array& start, int max_rows) {
 }
 
 void Job::grow(const Array& start, kernels::Executor& executor) {
-  refuse_if_too_slow(executor);
+  if (executor.on_host() && !builds_by_rows())
+    refuse_if_too_slow(problem_, census_, options_, executor.workers_for(~kernels::Cost{0}));
   workspace_ = std::make_unique<Workspace>(problem_, executor, monitor_.space_bytes());
   if (!executor.on_host()) outcome_.stats.device = Device::kCuda;
   const auto max_rows = static_cast<int>(
@@ -248,8 +209,8 @@ void Job::prepare_slice() {
                          .census = census_,
                          .workspace = *workspace_,
                          .monitor = monitor_,
-                         .options = options_,
                          .portfolio = *portfolio_,
+                         .seed = options_.seed,
                          .work_done = done,
                          .work_left = budget_.work - done},
                         rounds_);

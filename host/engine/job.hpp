@@ -60,8 +60,6 @@ class Job {
   [[nodiscard]] bool builds_by_rows() const;
   [[nodiscard]] std::span<const Literal> best_cells() const;
   [[nodiscard]] Array to_array(std::vector<Literal> cells) const;
-  void refuse_if_too_large();
-  void refuse_if_too_slow(const kernels::Executor& executor) const;
   void add_start_rows(const Array& start, int max_rows);
   std::optional<std::vector<int>> find_gaps();
   void prepare_slice();

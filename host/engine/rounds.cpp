@@ -8,7 +8,7 @@
 namespace tway {
 namespace {
 
-constexpr std::uint64_t kLeastWork = 2'000'000;
+constexpr std::uint64_t kLeastWork = 2'000'000, kWorkOfASettledSearch = 100'000'000;
 // The least share of all work that the search has had when the next round starts.
 constexpr std::uint64_t kSearchPerCent = 30;
 // Bounds get a quarter of a round, and half as much again after each round that has not raised
@@ -37,16 +37,25 @@ void offer_starter(const Round& round, std::uint64_t work, kernels::Word seed, R
   if (work > round.work_left) return;
   const int best = round.portfolio.leader().counters().best_rows;
   const int most = round.portfolio.rows_worth_adding();
-  StarterOutcome starter = make_starter(
-      round.problem, round.census, round.workspace, round.monitor,
-      {.rows_to_beat = most + 1, .work = work, .seed = seed, .threads = round.options.threads});
+  const kernels::Executor& executor = round.workspace.executor();
+  const int threads = executor.on_host() ? executor.workers_for(~kernels::Cost{0}) : 0;
+  StarterOutcome starter;
+  try {
+    starter =
+        make_starter(round.problem, round.census, round.workspace, round.monitor,
+                     {.rows_to_beat = most + 1, .work = work, .seed = seed, .threads = threads});
+  } catch (const Error& error) {
+    // Growth has found no room. There is an array already, which must not be lost.
+    if (error.kind() != Error::Kind::kTooLarge) throw;
+    throw std::bad_alloc();
+  }
   // Algebra gives the same array each time, and the search has had its chance with that.
   if (starter.grid && starter.grid->rows() <= most && starter.grid->rows() != state.starter_rows) {
     round.portfolio.add(*starter.grid);
     state.starter_rows = starter.grid->rows();
-    // Any array beats one that the search has hardly begun on.
-    state.starter_has_led |= state.starter_rows < best - best / 10 ||
-                             (state.starter_rows < best && round.work_done > 50 * kLeastWork);
+    // Beating a search that has hardly begun counts only by a wide margin.
+    const int margin = round.work_done > kWorkOfASettledSearch ? 0 : best / 10;
+    state.starter_has_led |= state.starter_rows < best - margin;
   }
   state.tries_starters = starter.worth_more_work;
   state.work += starter.work;
@@ -59,7 +68,7 @@ RoundState run_round(const Round& round, RoundState state) {
     return state;
   const std::uint64_t work = std::max(kLeastWork, round.work_done);
   const std::uint64_t work_before = state.work;
-  const kernels::Word seed = kernels::scramble(round.options.seed) + round.work_done;
+  const kernels::Word seed = kernels::scramble(round.seed) + round.work_done;
   if (round.problem.constraints.forbids_any()) raise_bound(round, work, seed, state);
   if (state.tries_starters) offer_starter(round, work, seed, state);
   const std::uint64_t done = round.work_done + state.work - work_before;

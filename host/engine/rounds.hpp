@@ -12,9 +12,8 @@ struct Round {
   const Census& census;
   Workspace& workspace;
   Monitor& monitor;
-  const Options& options;
   Portfolio& portfolio;
-  std::uint64_t work_done, work_left;
+  std::uint64_t seed, work_done, work_left;
 };
 
 /// Does nothing unless a round is due. One that is cut short leaves no trace.

@@ -79,7 +79,7 @@ StarterOutcome make_starter(Problem& problem, const Census& census, Workspace& w
       outcome.worth_more_work = false;
       continue;
     }
-    if (lost > 0 || !starter.complete) {
+    if (lost > 0 || !starter.complete || symbols.size() < problem.tables.members.size()) {
       grow_by_columns(build, false);
       outcome.work += static_cast<std::uint64_t>(growth_cost(problem, census, grid.rows()));
     }

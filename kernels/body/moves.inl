@@ -102,7 +102,7 @@ TWAY_KERNEL Candidate find_candidate(const Search& search, int index) {
     if (best.row >= 0 && score < best.score) return;
     const std::uint32_t moved_at = search.moved_at[search.cell(row, column)];
     if (!beats(score, moved_at, best) || search.locked_cell(row, column) != kFree ||
-        !search.masks.allows(search.goal.columns, search.row(row), best.literal)) {
+        !search.masks.allows(search.goal.columns, search.row(row), best.literal, best.work)) {
       return;
     }
     best.any_allowed = true;
@@ -111,6 +111,6 @@ TWAY_KERNEL Candidate find_candidate(const Search& search, int index) {
     best.moved_at = moved_at;
     best.row = row;
   });
-  best.words_seen = near.words_seen();
+  best.work += 2 * near.words_seen() * search.goal.width;
   return best;
 }

@@ -223,9 +223,10 @@ class Rewrite {
     for (int i = 0; i < size_; ++i) {
       if (search_.masks.excludes(gap_[i], literal)) return false;
     }
+    if (!only_fixed) return search_.masks.allows(columns_, cells_, literal, work_);
     return search_.masks.allows(literal, [&](Literal other) {
-      work_ += 2;
-      return holds(other) && (!only_fixed || is_fixed(columns_.of[other]));
+      work_ += 5;
+      return holds(other) && is_fixed(columns_.of[other]);
     });
   }
 

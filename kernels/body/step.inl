@@ -68,7 +68,7 @@ TWAY_KERNEL void choose_cell(const Search& search) {
   bool first_gap_in_reach = false;
   for (int i = 0; i < counters.candidates; ++i) {
     const Candidate& candidate = search.candidates[i];
-    counters.work += 60 + (counters.gaps + 2 * candidate.words_seen) * search.goal.width;
+    counters.work += 60 + counters.gaps * search.goal.width + candidate.work;
     first_gap_in_reach |= i < search.goal.width && candidate.any_allowed;
     if (candidate.row >= 0 && beats(candidate.score, candidate.moved_at, best)) best = candidate;
   }

@@ -54,6 +54,29 @@ TEST_CASE("a starter is repaired where it breaks a constraint") {
   CHECK(verify(model, result.rows).ok());
 }
 
+TEST_CASE("a starter covers a column that has only one wanted value") {
+  Model model = constrained_model({7, 7, 7, 7, 7, 7, 7, 30}, 2, 0);
+  Term term{.factors = {{.columns = {0, 1, 2, 3, 4, 5, 6, 7}, .strength = 2}}};
+  for (Value value = 1; value < 30; ++value) term.unwanted.push_back({.column = 7, .value = value});
+  model.strength = 0;
+  model.terms = {term};
+  const Result result = generate(model);
+  CHECK(result.rows.size() == 49);
+  CHECK(verify(model, result.rows).ok());
+}
+
+TEST_CASE("random models are still covered after rounds of starters and bounds") {
+  for (int seed = 0; seed < 120; ++seed) {
+    const Model model = random_model(seed);
+    CAPTURE(seed, to_text(model));
+    if (valid_rows(model).empty()) continue;
+    const Result result = generate(model, {.work = 5'000'000});
+    REQUIRE(covered_tuples(model, result.rows) == goal_tuples(model));
+    REQUIRE(verify(model, result.rows).ok());
+    REQUIRE(result.stats.lower_bound <= result.rows.size());
+  }
+}
+
 TEST_CASE("the formulas give the known least sizes") {
   const auto bound = [](const Model& model) { return describe(model).lower_bound; };
   CHECK(bound(uniform(2, 10, 2)) == 6);

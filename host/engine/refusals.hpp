@@ -1,0 +1,16 @@
+// Hopeless jobs end before they start, in an `Error` that gives their size.
+#pragma once
+
+#include "engine/census.hpp"
+#include "engine/monitor.hpp"
+
+namespace tway {
+
+void refuse_if_too_large(const Problem& problem, const Census& census, const Options& options,
+                         Monitor& monitor);
+
+/// For an array that the CPU grows by columns.
+void refuse_if_too_slow(const Problem& problem, const Census& census, const Options& options,
+                        int cores);
+
+}  // namespace tway
