@@ -74,11 +74,17 @@ Result Job::run(const Array& start, Executors executors) {
   return take_result();
 }
 
-/// By columns, the oracle is asked about every cell, at a cost that grows with the width.
-bool Job::builds_by_rows() const {
+/// By columns, the oracle would be asked about every cell, at a cost that grows with the width.
+bool Job::is_wide_and_open() const {
   constexpr int kWidest = 64;
-  return !problem_.constraints.closed() && (problem_.layout.columns() > kWidest ||
-                                            census_.total.prefixes > TupleIndex::kMaxTuples / 4);
+  return !problem_.constraints.closed() && problem_.layout.columns() > kWidest;
+}
+
+bool Job::builds_by_rows() const {
+  const bool has_no_table = std::ranges::any_of(census_.columns, [](const ColumnLoad& load) {
+    return load.prefixes > TupleIndex::kMaxTuples / 2;
+  });
+  return is_wide_and_open() || (!problem_.constraints.closed() && has_no_table);
 }
 
 void Job::add_start_rows(const Array& start, int max_rows) {
@@ -104,7 +110,7 @@ void Job::add_start_rows(const Array& start, int max_rows) {
 }
 
 void Job::grow(const Array& start, kernels::Executor& executor) {
-  if (executor.on_host() && !builds_by_rows())
+  if (executor.on_host() && !is_wide_and_open())
     refuse_if_too_slow(problem_, census_, options_, executor.workers_for(~kernels::Cost{0}));
   workspace_ = std::make_unique<Workspace>(problem_, executor, monitor_.space_bytes());
   if (!executor.on_host()) outcome_.stats.device = Device::kCuda;

@@ -57,6 +57,7 @@ class Job {
   [[nodiscard]] int target_rows() const;
   [[nodiscard]] Standing standing() const;
   [[nodiscard]] bool goes_on() const;
+  [[nodiscard]] bool is_wide_and_open() const;
   [[nodiscard]] bool builds_by_rows() const;
   [[nodiscard]] std::span<const Literal> best_cells() const;
   [[nodiscard]] Array to_array(std::vector<Literal> cells) const;

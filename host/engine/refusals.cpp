@@ -13,10 +13,11 @@ namespace {
 constexpr double kMostTuples = 1e15;
 // With too few rows most tuples are missing, and each of those costs hundreds of times as much.
 constexpr double kMostTuplesOnABudget = 1e12;
-// A first array that is far out of reach is refused at once. The estimate can be 3 times too high.
-constexpr double kMostOverestimate = 3, kAlwaysTrySeconds = 20;
+// How many times too high the estimate can be. It leaves out the solver, which costs as much again.
+constexpr double kMostOverestimate = 3, kMostWithSolver = 1.5;
+constexpr double kAlwaysTrySeconds = 20;
 // With no time limit, only for an array that is also too tall to be meant.
-constexpr double kDefaultSeconds = 300, kMostDefaultRows = 4e6;
+constexpr double kDefaultSeconds = 200, kMostDefaultRows = 4e6;
 
 }  // namespace
 
@@ -42,7 +43,8 @@ void refuse_if_too_slow(const Problem& problem, const Census& census, const Opti
   if (options.max_rows || options.on_checkpoint || !options.resume.empty()) return;
   const double seconds = growth_cost(problem, census, census.estimated_rows, cores) / 1e9;
   const double allowed = std::max(kAlwaysTrySeconds, options.seconds.value_or(kDefaultSeconds));
-  if (seconds < kMostOverestimate * allowed) return;
+  const double margin = problem.constraints.closed() ? kMostOverestimate : kMostWithSolver;
+  if (seconds < margin * allowed) return;
   if (!options.seconds && census.estimated_rows < kMostDefaultRows) return;
   throw Error(
       Error::Kind::kTooLarge,

@@ -9,7 +9,7 @@ namespace tway {
 void refuse_if_too_large(const Problem& problem, const Census& census, const Options& options,
                          Monitor& monitor);
 
-/// For an array that the CPU grows by columns.
+/// By an estimate of growth by columns on the CPU. Growth by rows beats that only on wide models.
 void refuse_if_too_slow(const Problem& problem, const Census& census, const Options& options,
                         int cores);
 

@@ -61,7 +61,7 @@ class TermTable {
     if (!open_sets_) return;
     std::size_t seen = 0;
     open_sets_->review([&](Rank rank, const Literal* earlier) {
-      if (++seen % 65536 == 0) monitor.poll();
+      if (++seen % 1024 == 0) monitor.poll();
       if (lacking(rank) == 0) return true;
       std::copy_n(earlier, index_.strength(), tuple_.begin() + 1);
       strike_if_forbidden(rank);
@@ -92,9 +92,10 @@ class TermTable {
 
   /// Takes the forbidden tuples out of those left.
   void strike_forbidden(Monitor& monitor) {
+    std::size_t asked = 0;
     for (Rank rank = 0; rank < index_.size() && left_ != 0; ++rank) {
-      if (rank % 65536 == 0) monitor.poll();
       if (lacking(rank) == 0) continue;
+      if (++asked % 256 == 0) monitor.poll();
       index_.unrank(rank, tuple_.data() + 1);
       strike_if_forbidden(rank);
     }
