@@ -337,6 +337,24 @@ void Constraints::learn(Tuple tuple) {
   forbidden_.push_back(std::move(tuple));
 }
 
+void Constraints::learn_refusal(Tuple tuple) {
+  std::ranges::sort(tuple);
+  for (std::size_t spared = tuple.size(); tuple.size() > 2 && spared-- > 0;) {
+    Propagator& state = propagator();
+    const auto holds = [&](Literal literal) {
+      return literal == tuple[spared] || state.hold(literal);
+    };
+    if (!std::ranges::all_of(tuple, holds))
+      tuple.erase(tuple.begin() + static_cast<std::ptrdiff_t>(spared));
+  }
+  // Longer ones can be millions, and would slow propagation down more than they help it.
+  if (tuple.size() > 2) {
+    forbidden_.push_back(std::move(tuple));
+  } else if (refused_pairs_.insert(tuple).second) {
+    learn(std::move(tuple));
+  }
+}
+
 void Constraints::learn_pairs() {
   for (Literal literal = 0; literal < layout_.literals(); ++literal) {
     const int column = layout_.column_of(literal);

@@ -10,6 +10,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -67,7 +68,7 @@ class Constraints final : public kernels::SearchOracle {
   /// Adds the pairs that propagation rules out to the masks.
   void learn_pairs();
   /// Keeps a tuple that `admits_tuple` refused.
-  void learn(Tuple tuple);
+  void learn_refusal(Tuple tuple);
   /// Brings the masks up to date with what has been learnt, which moves their arrays.
   void refresh_masks();
 
@@ -80,6 +81,7 @@ class Constraints final : public kernels::SearchOracle {
 
   bool masks_allow(const Literal* row, std::span<const Literal> added, bool open) const;
   Diagram::Answer ask_diagrams(const Literal* row, std::span<const Literal> added, int steps);
+  void learn(Tuple tuple);
   void count_search();
   bool complete_by_diagrams(Literal* row, const Literal* preferred, kernels::Random& random);
   bool complete_by_search(Literal* row, const Literal* preferred, kernels::Random& random,
@@ -100,6 +102,7 @@ class Constraints final : public kernels::SearchOracle {
   std::int64_t searches_ = 0;
   std::vector<Tuple> forbidden_;
   std::vector<LiteralPair> implied_;
+  std::set<Tuple> refused_pairs_;
   MaskTables masks_;
   std::vector<const Rule*> unmasked_;  ///< those that a complete row can break despite the masks
   std::unique_ptr<Propagator> propagator_;

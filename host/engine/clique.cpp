@@ -3,6 +3,7 @@
 // literals that the fewest other rows hold and the most members exclude. That tuple joins if it can
 // share a row with no member, and takes the place of a member if that is the only one.
 #include <algorithm>
+#include <ranges>
 
 #include "engine/bounds.hpp"
 
@@ -55,7 +56,7 @@ class Clique {
     for (std::size_t lost = 1; lost < friends.size(); ++lost) {
       if (random_.below(4) != 0) return;
     }
-    for (auto place = friends.rbegin(); place != friends.rend(); ++place) remove(*place);
+    for (const int place : std::views::reverse(friends)) remove(place);
     members_.push_back(std::move(tuple));
     flip(size() - 1);
   }

@@ -74,7 +74,7 @@ class RowGrowth {
     const std::span<const Literal> literals = tuple(index);
     if (literals.empty()) return false;
     if (constraints_.admits_tuple(literals)) return true;
-    constraints_.learn({literals.begin(), literals.end()});
+    constraints_.learn_refusal({literals.begin(), literals.end()});
     std::fill_n(&list_[index * width_], width_, layout_.literals());
     return false;
   }
