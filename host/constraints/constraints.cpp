@@ -76,6 +76,10 @@ void Constraints::find_groups() {
   }
 }
 
+int Constraints::constrained_columns() const {
+  return layout_.columns() - static_cast<int>(std::ranges::count(group_, -1));
+}
+
 void Constraints::close_groups(std::int64_t budget) {
   if (rules_.all().empty()) return;
   std::map<int, Group> groups;

@@ -40,6 +40,7 @@ class Constraints final : public kernels::SearchOracle {
   [[nodiscard]] bool forbids_any() const { return !forbidden_.empty() || !closed(); }
   /// The same number for connected columns, or -1 for one that no rule mentions.
   [[nodiscard]] int group_of(int column) const { return group_[column]; }
+  [[nodiscard]] int constrained_columns() const;
   [[nodiscard]] bool is_open(int column) const { return open_[column]; }
   [[nodiscard]] bool is_dead(Literal literal) const { return dead_[literal]; }
   [[nodiscard]] const std::vector<Tuple>& forbidden() const { return forbidden_; }

@@ -32,9 +32,7 @@ Budget budget_for(const Options& options, const Census& census) {
 // rows, noise in the scores, forgetting weights sooner, and more than four gaps in a step.
 kernels::Policy policy_for(const Problem& problem, int lane) {
   constexpr int kManyConstrainedColumns = 64;
-  int constrained = 0;
-  for (int column = 0; column < problem.layout.columns(); ++column)
-    constrained += problem.constraints.group_of(column) >= 0 ? 1 : 0;
+  const int constrained = problem.constraints.constrained_columns();
   // Choosing a row should not cost much more than changing it.
   const auto affordable_words = static_cast<int>(std::clamp<kernels::Cost>(
       problem.dearest_cell() / 150, kFewestTrialWords, kernels::kMaxTrialWords));

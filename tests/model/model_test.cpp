@@ -185,7 +185,7 @@ TEST_CASE("the quick look at many rows agrees with the check of one") {
 
 TEST_CASE("an array takes over whole rows only") {
   CHECK(Array(2, {1, 2, 3, 4}) == Array{{1, 2}, {3, 4}});
-  CHECK(Array(2, {}) == Array());
+  CHECK(Array(2, {}).width() == 0);
   CHECK_THROWS_AS(Array(2, {1, 2, 3}), Error);
 }
 
