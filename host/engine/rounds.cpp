@@ -11,8 +11,7 @@ namespace {
 constexpr std::uint64_t kLeastWork = 2'000'000, kWorkOfASettledSearch = 100'000'000;
 // The least share of all work that the search has had when the next round starts.
 constexpr std::uint64_t kSearchPerCent = 30;
-// Bounds get a quarter of a round, and half as much again after each round that has not raised
-// them.
+// Bounds get a quarter of a round. That halves with each round that has not raised them.
 constexpr int kMostHalvings = 3;
 // Starters get this part of a round until one has been of use, unless the model is uniform.
 constexpr std::uint64_t kDoubtfulPart = 8;
