@@ -9,7 +9,6 @@
 #include "engine/build.hpp"
 #include "engine/missing_list.hpp"
 #include "engine/refusals.hpp"
-#include "engine/rounds.hpp"
 #include "engine/starters.hpp"
 
 namespace tway {
@@ -172,7 +171,11 @@ std::optional<std::vector<int>> Job::find_gaps() {
 }
 
 Standing Job::standing() const {
-  if (!portfolio_) return standing_;
+  if (!portfolio_) {
+    Standing now = standing_;
+    now.work = std::max(now.work, rounds_.work);
+    return now;
+  }
   return {.first_rows = standing_.first_rows,
           .moves = portfolio_->moves(),
           .work = rounds_.work + portfolio_->work(),
@@ -189,9 +192,11 @@ bool Job::goes_on() const {
 void Job::start_search(Executors executors, int max_workers) {
   guard_search([&] {
     const std::optional<std::vector<int>> gaps = resumed_ ? std::vector<int>() : find_gaps();
-    const std::uint64_t set_up = resumed_ ? 0 : kSetUpPerCell * grid_.cells().size();
-    if (!gaps || !goes_on() || set_up > budget_.work) return;
+    if (!gaps || !goes_on()) return;
     monitor_.report(Progress::Phase::kShrinking, 0, grid_.rows());
+    if (!resumed_ && gaps->empty()) rounds_ = run_opening(next_round(), grid_, rounds_);
+    const std::uint64_t set_up = resumed_ ? 0 : kSetUpPerCell * grid_.cells().size();
+    if (!goes_on() || set_up > next_round().work_left) return;
     const Portfolio::Setup setup{.executors = executors,
                                  .seed = kernels::scramble(options_.seed),
                                  .max_workers = max_workers,
@@ -207,19 +212,21 @@ void Job::start_search(Executors executors, int max_workers) {
   });
 }
 
+Round Job::next_round() {
+  const std::uint64_t done = standing().work;
+  return {.problem = problem_,
+          .census = census_,
+          .workspace = *workspace_,
+          .monitor = monitor_,
+          .seed = options_.seed,
+          .work_done = done,
+          .work_left = budget_.work - done};
+}
+
 /// Doing this again changes nothing, so a checkpoint can be from before or after it.
 void Job::prepare_slice() {
   if (goes_on() && portfolio_->is_between_slices()) {
-    const std::uint64_t done = standing().work;
-    rounds_ = run_round({.problem = problem_,
-                         .census = census_,
-                         .workspace = *workspace_,
-                         .monitor = monitor_,
-                         .portfolio = *portfolio_,
-                         .seed = options_.seed,
-                         .work_done = done,
-                         .work_left = budget_.work - done},
-                        rounds_);
+    rounds_ = run_round(next_round(), *portfolio_, rounds_);
     portfolio_->regroup();
   }
   searching_ = goes_on();

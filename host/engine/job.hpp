@@ -7,7 +7,7 @@
 #include "engine/checkpoint.hpp"
 #include "engine/devices.hpp"
 #include "engine/policy.hpp"
-#include "engine/portfolio.hpp"
+#include "engine/rounds.hpp"
 
 namespace tway {
 
@@ -63,6 +63,7 @@ class Job {
   [[nodiscard]] Array to_array(std::vector<Literal> cells) const;
   void add_start_rows(const Array& start, int max_rows);
   std::optional<std::vector<int>> find_gaps();
+  Round next_round();
   void prepare_slice();
   void save(bool even_if_early);
 

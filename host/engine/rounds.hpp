@@ -12,11 +12,14 @@ struct Round {
   const Census& census;
   Workspace& workspace;
   Monitor& monitor;
-  Portfolio& portfolio;
   std::uint64_t seed, work_done, work_left;
 };
 
+/// Where setting a search up takes long, a starter gets that much work first, and takes the place
+/// of the complete grid if it is smaller.
+RoundState run_opening(const Round& round, Grid& grid, RoundState state);
+
 /// Does nothing unless a round is due. One that is cut short leaves no trace.
-RoundState run_round(const Round& round, RoundState state);
+RoundState run_round(const Round& round, Portfolio& portfolio, RoundState state);
 
 }  // namespace tway
