@@ -15,3 +15,13 @@ function(tway_test name)
   target_compile_options(${name} PRIVATE "$<$<BOOL:${arg_UNOPTIMISED}>:-O0>")
   catch_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endfunction()
+
+# A program in build/examples/, written as a user would write it.
+function(tway_example name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "UNOPTIMISED" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE tway::tway ${arg_LIBRARIES})
+  target_compile_options(${name} PRIVATE "$<$<BOOL:${arg_UNOPTIMISED}>:-O0>")
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/examples")
+  set_property(GLOBAL APPEND PROPERTY TWAY_EXAMPLES ${name})
+endfunction()
