@@ -23,7 +23,7 @@ struct CaseOptions {
   int effort = 2;
   /// Another seed gives other cases with the same coverage.
   std::uint64_t seed = 1;
-  /// The most values that auto filters may build, in each wave, to learn which cases throw.
+  /// The most values that auto filters may build in a wave, besides its cases, to learn what throws.
   std::uint64_t trial_builds = 250'000;
   /// The most variations of a failing case to run in search of its cause. 0 runs none.
   std::uint64_t reruns = 2'000;

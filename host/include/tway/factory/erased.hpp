@@ -52,5 +52,7 @@ NodePtr with_tag_filter(const NodePtr& node, TagMatcher matches, TagFilter accep
 NodePtr with_auto_filter(const NodePtr& node);
 
 int max_strength_of(const NodePtr& node);
+/// Empty if it has none.
+std::string_view name_of(const NodePtr& node);
 
 }  // namespace tway::detail::factory
