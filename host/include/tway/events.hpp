@@ -159,7 +159,8 @@ class TypedMachine final : public Machine, private Offers<Event> {
 /// Runs the system many times. The first failure is shrunk, and thrown as a `TestFailure` with its
 /// trace and a key that replays it.
 template <class State, class Event>
-SimulationSummary simulate(const EventSystem<State, Event>& system, const EventOptions& options = {},
+SimulationSummary simulate(const EventSystem<State, Event>& system,
+                           const EventOptions& options = {},
                            const std::source_location& where = std::source_location::current()) {
   detail::events::TypedMachine machine(system);
   return run_many(machine, options, where);

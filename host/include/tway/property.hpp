@@ -1,6 +1,7 @@
-// Checks that a test passes for the values of an arbitrary: its default first, then cases that cover
-// the boundary classes of its independent picks, then random ones, and no case twice. A failure is
-// shrunk, and thrown as a `TestFailure` with a key that replays it. docs/properties.md is the guide.
+// Checks that a test passes for the values of an arbitrary: its default first, then cases that
+// cover the boundary classes of its independent picks, then random ones, and no case twice. A
+// failure is shrunk, and thrown as a `TestFailure` with a key that replays it. docs/properties.md
+// is the guide.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +23,8 @@ namespace tway {
 struct CheckOptions {
   /// The most cases to run after the defaults. The variable TWAY_REPS scales it.
   std::int64_t reps = 1'000;
-  /// Covering cases rise to this strength, as far as half of the reps allow. 0 leaves all to chance.
+  /// Covering cases rise to this strength, as far as half of the reps allow. 0 leaves all to
+  /// chance.
   int strength = 4;
   std::uint64_t seed = 1;
   std::size_t max_picks = kDefaultMaxPicks;
@@ -163,21 +165,21 @@ CheckSummary check(const std::vector<Arbitrary<T>>& entries, F&& test,
                    const CheckOptions& options = {},
                    const std::source_location& where = std::source_location::current()) {
   std::optional<T> value;
-  detail::picks::Property property{
-      .entries = {},
-      .passes =
-          [&](Trial& trial) {
-            const auto call = [&]<class... Args>(Args&&... args) {
-              return detail::picks::passes(test, trial, std::forward<Args>(args)...);
-            };
-            if constexpr (detail::picks::kTakesParts<F, T>) {
-              return std::apply(call, std::move(*value));
-            } else {
-              return call(std::move(*value));
-            }
-          },
-      .show = [&] { return tway::show(*value); },
-      .parts = detail::picks::kParts<T>};
+  detail::picks::Property property{.entries = {},
+                                   .passes =
+                                       [&](Trial& trial) {
+                                         const auto call = [&]<class... Args>(Args&&... args) {
+                                           return detail::picks::passes(
+                                               test, trial, std::forward<Args>(args)...);
+                                         };
+                                         if constexpr (detail::picks::kTakesParts<F, T>) {
+                                           return std::apply(call, std::move(*value));
+                                         } else {
+                                           return call(std::move(*value));
+                                         }
+                                       },
+                                   .show = [&] { return tway::show(*value); },
+                                   .parts = detail::picks::kParts<T>};
   for (const Arbitrary<T>& entry : entries)
     property.entries.emplace_back([&](Picker& pick) { value.emplace(pick(entry)); });
   return detail::picks::run(property, options, where);

@@ -124,7 +124,8 @@ const Ending& Loop::run(const EventOptions& options, std::uint64_t seed, double 
     if (offers_.empty()) return stopped(EventStop::kNothingOnOffer);
     orderings.widen(machine_.event_count());
     // Which event comes first has no bearing on when, so a steered trace is still a possible one.
-    const double gap = rounded_gap(std::abs(std::log(1 - picks::fraction(random_))) / rate_up_to_.back());
+    const double gap =
+        rounded_gap(std::abs(std::log(1 - picks::fraction(random_))) / rate_up_to_.back());
     if (time_ + gap > options.max_time.count()) return stopped(EventStop::kTimeLimit);
     const bool steers = steered_share > 0 && picks::fraction(random_) < steered_share;
     const std::size_t offer = steers ? steered_choice(orderings) : natural_choice();

@@ -56,7 +56,7 @@ class Loop {
   picks::Random random_{0};
   picks::RandomSource chance_{random_};
   picks::ScriptSource script_;
-  Picker picker_{chance_};
+  Picker picker_;
   const Step* followed_ = nullptr;
   bool was_rejected_ = false;
   std::vector<std::vector<std::string>>* values_ = nullptr;

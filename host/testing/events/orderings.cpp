@@ -22,8 +22,9 @@ OrderingTracker::OrderingTracker(int strength) : strength_(strength) {
 void OrderingTracker::widen(std::size_t events) {
   if (events == cursors_.size()) return;
   if (std::pow(events, strength_) > kMostOrderings) {
-    throw Error(Error::Kind::kTooLarge,
-                std::to_string(events) + " events have over 4,000,000 orderings; lower the strength");
+    throw Error(
+        Error::Kind::kTooLarge,
+        std::to_string(events) + " events have over 4,000,000 orderings; lower the strength");
   }
   cursors_.resize(events);
 }

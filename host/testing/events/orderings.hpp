@@ -1,8 +1,8 @@
 // Tracks which orderings of events have occurred, as a trie of those up to the strength.
 //
 // A run keeps the shorter orderings that it holds so far in a list, and each event a cursor into
-// that list. An event extends only the orderings past its cursor, so a run does each ordering's work
-// once, and a step costs nothing when its run has nothing new to give.
+// that list. An event extends only the orderings past its cursor, so a run does each ordering's
+// work once, and a step costs nothing when its run has nothing new to give.
 #pragma once
 
 #include <cstdint>

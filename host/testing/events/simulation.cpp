@@ -79,7 +79,8 @@ class Simulation {
           loop_.run(options_, seed, steered_share(options_, summary_.runs), orderings_);
       count(ending.trace);
       // A steered run depends on those before it, so only the first seed repeats it.
-      if (ending.failed()) throw TestFailure(explained(ending, options_.steer ? options_.seed : seed));
+      if (ending.failed())
+        throw TestFailure(explained(ending, options_.steer ? options_.seed : seed));
     }
     return concluded();
   }
@@ -113,7 +114,8 @@ class Simulation {
     for (std::size_t i = 0; i < trace.size(); ++i) {
       time += trace[i].gap;
       if (i < hidden) continue;
-      std::string line = fmt::format("{:12.3f} ms  {}", time, loop_.machine().name_of(trace[i].event));
+      std::string line =
+          fmt::format("{:12.3f} ms  {}", time, loop_.machine().name_of(trace[i].event));
       if (i < values_.size() && !values_[i].empty())
         line += fmt::format("({})", fmt::join(values_[i], ", "));
       failure.values.push_back({"", line});
@@ -122,10 +124,10 @@ class Simulation {
   }
 
   /// `first` is a copy, since the loop is about to run again.
-  Failure explained(Ending first, std::uint64_t seed) {  // NOLINT(performance-unnecessary-value-param)
-    const std::string origin =
-        fmt::format("with seed {}, it first failed at step {}, at {:.3f} ms", seed,
-                    first.trace.size(), duration_of(first.trace));
+  Failure explained(Ending first,
+                    std::uint64_t seed) {  // NOLINT(performance-unnecessary-value-param)
+    const std::string origin = fmt::format("with seed {}, it first failed at step {}, at {:.3f} ms",
+                                           seed, first.trace.size(), duration_of(first.trace));
     const Trace shortest = shrunk(loop_, first.trace, options_.max_shrinks);
     for (int i = 0; i < kReruns; ++i) {
       const Ending& ending = loop_.follow(shortest, Loop::Match::kLoosely, &values_);
@@ -180,8 +182,8 @@ std::uint64_t SimulationSummary::count_of(const std::string& event) const {
 std::string to_string(const SimulationSummary& summary) {
   constexpr std::size_t kMissingShown = 5;
   const Orderings& orderings = summary.orderings;
-  std::string text =
-      fmt::format("{} runs, {} steps, {:.3f} ms", summary.runs, summary.steps, summary.time.count());
+  std::string text = fmt::format("{} runs, {} steps, {:.3f} ms", summary.runs, summary.steps,
+                                 summary.time.count());
   for (std::size_t i = 0; i < summary.counts.size(); ++i)
     text += fmt::format("\n  {}: {}", orderings.events[i], summary.counts[i]);
   if (orderings.strength == 0) return text;

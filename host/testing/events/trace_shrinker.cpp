@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "testing/picks/shrinker.hpp"
+#include "tway/error.hpp"
 
 namespace tway::detail::events {
 namespace {
@@ -34,10 +35,14 @@ class TraceShrinker {
     if (is_spent()) return false;
     --replays_left_;
     steps_ += candidate.size();
-    const Ending& ending = loop_.follow(candidate, Loop::Match::kLoosely);
-    if (!ending.failed() || !is_simpler(ending.trace, best_)) return false;
-    best_ = ending.trace;
-    return true;
+    try {
+      const Ending& ending = loop_.follow(candidate, Loop::Match::kLoosely);
+      if (!ending.failed() || !is_simpler(ending.trace, best_)) return false;
+      best_ = ending.trace;
+      return true;
+    } catch (const Error&) {
+      return false;  // a bad period in some other state must not hide the failure in hand
+    }
   }
 
   bool can_delete(const std::function<bool(std::size_t)>& is_deleted) {

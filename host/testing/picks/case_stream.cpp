@@ -1,10 +1,12 @@
 #include "testing/picks/case_stream.hpp"
 
+#include <bit>
 #include <utility>
 
 namespace tway::detail::picks {
 namespace {
 
+constexpr std::uint64_t kOddMultiplier = 0x9e3779b97f4a7c15;
 constexpr int kMostRepeats = 30;
 constexpr int kMostRejectedInOrder = 20'000;
 
@@ -22,12 +24,12 @@ CaseStream::CaseStream(Builder build, const Plan& plan)
     : build_(std::move(build)),
       random_(plan.seed),
       covering_(plan.strength, plan.covering_cases, random_),
-      picker_(chance_, plan.max_picks),
+      picker_(plan.max_picks),
       seen_(64) {}
 
 bool CaseStream::is_new() {
   std::uint64_t hash = 0;
-  for (const std::uint64_t pick : picks()) hash = kernels::scramble(~hash) + pick;
+  for (const std::uint64_t pick : picks()) hash = std::rotl((hash + 1) * kOddMultiplier, 29) ^ pick;
   hash = kernels::scramble(hash) | 1;
   if (std::exchange(place_of(hash, seen_), hash) == hash) return false;
   if (++seen_count_ * 2 > seen_.size()) {

@@ -13,6 +13,9 @@ constexpr int kProbes = 12;
 constexpr std::size_t kMostSlots = 256;
 /// Keeps the engine's time in proportion to the number of cases.
 constexpr double kTuplesForEachCase = 2'000;
+constexpr double kMostTuples = 2e7;
+/// Far more than it needs. Asking the system what is free takes longer than a small array does.
+constexpr std::uint64_t kMemory = std::uint64_t{4} << 30;
 
 }  // namespace
 
@@ -38,7 +41,8 @@ std::uint64_t Covering::answer(const Request& request, bool must_end) {
     met_.push_back({.address = address, .classes = classes});
   } else if (const Slot* slot = slot_at(address)) {
     // A range that depends on earlier picks may have fewer classes this time.
-    return draw_in_class(request, row_[slot - slots_.data()] % classes, random_);
+    const int index = (row_[slot - slots_.data()] + slot->shift) % slot->classes;
+    return draw_in_class(request, index < classes ? index : index % classes, random_);
   }
   return random_.below(2) == 0 ? draw(request, random_)
                                : draw_in_class(request, random_.below(classes), random_);
@@ -57,6 +61,7 @@ void Covering::find_slots(const Builder& build, Picker& picker) {
   }
   std::erase_if(common, [](const Slot& slot) { return slot.classes < 2; });
   common.resize(std::min(common.size(), kMostSlots));
+  for (Slot& slot : common) slot.shift = random_.below(slot.classes);
   slots_ = std::move(common);
   std::ranges::sort(slots_, {}, &Slot::address);
   has_slots_ = true;
@@ -74,7 +79,8 @@ bool Covering::can_afford(int strength) const {
     }
   }
   const auto budget = static_cast<double>(rows_.size() + cases_left_);
-  return least_rows.back() <= budget && tuples.back() <= budget * kTuplesForEachCase;
+  return least_rows.back() <= budget &&
+         tuples.back() <= std::min(budget * kTuplesForEachCase, kMostTuples);
 }
 
 bool Covering::raise_strength() {
@@ -85,27 +91,25 @@ bool Covering::raise_strength() {
   Model model = model_of_sizes(sizes);
   model.strength = strength;
   model.required = rows_;
-  rows_ = generate(model, {.effort = 0, .seed = random_.next(), .threads = 1, .device = Device::kCpu})
+  rows_ = generate(model, {.effort = 0,
+                           .seed = random_.next(),
+                           .threads = 1,
+                           .device = Device::kCpu,
+                           .memory = kMemory})
               .rows;
   previous_strength_ = std::exchange(strength_, strength);
-  // Shuffled, because neighbouring rows tend to be alike.
-  for (std::size_t row = model.required.size(); row < rows_.size(); ++row) {
-    waiting_.push_back(row);
-    std::swap(waiting_.back(), waiting_[up_to(waiting_.size() - 1, random_)]);
-  }
   return true;
 }
 
 bool Covering::next_row(const Builder& build, Picker& picker) {
   if (max_strength_ == 0 || cases_left_ == 0) return false;
   if (!has_slots_) find_slots(build, picker);
-  while (waiting_.empty()) {
+  while (next_row_ == rows_.size()) {
     if (raise_strength()) continue;
     cases_left_ = 0;
     return false;
   }
-  row_ = rows_[waiting_.back()];
-  waiting_.pop_back();
+  row_ = rows_[next_row_++];
   --cases_left_;
   return true;
 }

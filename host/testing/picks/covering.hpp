@@ -24,7 +24,7 @@ class Covering : public Source {
 
   /// The highest strength whose rows have all been given.
   [[nodiscard]] int strength_reached() const {
-    return waiting_.empty() ? strength_ : previous_strength_;
+    return next_row_ == rows_.size() ? strength_ : previous_strength_;
   }
 
   void start_case() override;
@@ -36,6 +36,7 @@ class Covering : public Source {
   struct Slot {
     std::uint64_t address = 0;
     int classes = 0;
+    int shift = 0;  ///< from values to classes, so that each seed pairs them anew
   };
 
   std::uint64_t next_address();
@@ -56,7 +57,7 @@ class Covering : public Source {
   int strength_ = 0;
   int previous_strength_ = 0;
   Array rows_;
-  std::vector<std::size_t> waiting_;
+  std::size_t next_row_ = 0;  ///< the engine puts the rows that cover most first
   Row row_;
 };
 

@@ -19,7 +19,7 @@ Enumeration::Step Enumeration::next(const Builder& build, Picker& picker) {
   const bool built = try_build(build, picker, source_);
 
   const Picks& limits = source_.limits();
-  for (std::uint32_t position = node.position; position < limits.size(); ++position) {
+  for (auto position = static_cast<std::uint32_t>(limits.size()); position-- > node.position;) {
     const Node child = position == node.position ? Node{node.parent, position, node.pick + 1}
                                                  : Node{index, position, 1};
     if (child.pick > limits[position]) continue;

@@ -6,9 +6,6 @@
 namespace tway {
 namespace {
 
-/// Past this depth of nested arbitraries every pick is 0, and twice as deep is an error. A level
-/// takes up to 2 KiB of stack in a build with sanitizers.
-constexpr int kDeep = 500;
 constexpr std::size_t kMostPicks = std::size_t{1} << 23;
 /// A filter may refuse the value of all zeros, so past the limits a retry gets this many picks.
 constexpr std::size_t kGrace = 16;
@@ -20,19 +17,16 @@ constexpr std::size_t kGrace = 16;
 
 }  // namespace
 
-Picker::Part::Part(Picker& picker) : picker_(picker) {
-  if (picker.depth_ >= 2 * kDeep) refuse_endless_value();
-  picker.source_->enter();
-  ++picker.depth_;
+void Picker::enter() {
+  if (depth_ >= 2 * kDeep) refuse_endless_value();
+  if (tracks_parts_) source_->enter();
 }
 
-Picker::Part::~Part() {
-  --picker_.depth_;
-  picker_.source_->leave();
-}
+void Picker::leave() noexcept { source_->leave(); }
 
 void Picker::start_case(detail::picks::Source& source) {
   source_ = &source;
+  tracks_parts_ = source.tracks_parts();
   source.start_case();
   picks_.clear();
   grace_until_ = 0;
@@ -61,7 +55,7 @@ void Picker::take_back(std::size_t start) {
 
 void Picker::give_up() const {
   if (is_past_limits()) reject();
-  detail::picks::refuse_definition("a filter refused 1,000 values in a row");
+  detail::picks::refuse_definition("too many values in a row were filtered out, or duplicates");
 }
 
 void detail::picks::refuse_definition(const char* reason) {

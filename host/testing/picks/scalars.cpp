@@ -53,7 +53,9 @@ class Floats : public Spread {
     return pick_of(static_cast<T>(std::lerp(-kEveryday, kEveryday, fraction(random))));
   }
 
-  [[nodiscard]] int class_count() const override { return static_cast<int>(boundaries_.size()) + 1; }
+  [[nodiscard]] int class_count() const override {
+    return static_cast<int>(boundaries_.size()) + 1;
+  }
 
   std::uint64_t draw_in_class(int index, Random& random) const override {
     return index < std::ssize(boundaries_) ? boundaries_[index] : draw(random);

@@ -180,7 +180,7 @@ class Shrinker {
   std::uint64_t tests_left_;
   std::uint64_t built_ = 0;
   ScriptSource source_;
-  Picker picker_{source_};
+  Picker picker_;
   Picks best_;
   std::vector<Span> spans_;
 };

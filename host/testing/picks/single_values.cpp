@@ -10,8 +10,7 @@ constexpr std::uint64_t kDefaultShrinks = 2'000;
 constexpr int kFilterSample = 50;
 
 std::optional<Picks> first_in_order(const Builder& build) {
-  ScriptSource unused;
-  Picker picker(unused);
+  Picker picker;
   Enumeration enumeration;
   for (int i = 0; i < kDefaultsTriedInOrder; ++i) {
     const Enumeration::Step step = enumeration.next(build, picker);
@@ -38,7 +37,7 @@ std::vector<Shown> build_exactly(const Builder& build, const Picks& picks) {
   ScriptSource script;
   script.load(picks);
   std::vector<Shown> named_values;
-  Picker picker(script);
+  Picker picker;
   picker.named_values = &named_values;
   if (!try_build(build, picker, script))
     refuse_definition("the picks do not fit: their value is filtered out");

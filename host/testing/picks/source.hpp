@@ -17,7 +17,8 @@ class Source {
   virtual std::uint64_t answer(const Request& request, bool must_end) = 0;
   /// Whether refused picks can be drawn again.
   [[nodiscard]] virtual bool has_others() const { return true; }
-  // Called around the picks of each nested arbitrary.
+  /// Whether `enter` and `leave` are to be called around the picks of each nested arbitrary.
+  [[nodiscard]] virtual bool tracks_parts() const { return true; }
   virtual void enter() {}
   virtual void leave() noexcept {}
 };
@@ -29,6 +30,7 @@ class RandomSource : public Source {
   std::uint64_t answer(const Request& request, bool must_end) override {
     return must_end ? 0 : draw(request, random_);
   }
+  [[nodiscard]] bool tracks_parts() const override { return false; }
 
  private:
   Random& random_;

@@ -24,10 +24,12 @@ class Bands : public Spread {
     for (const Band& band : bands) {
       starts_.push_back(starts_.back() + band.size);
       weight_up_to_.push_back(band.weight + (weight_up_to_.empty() ? 0 : weight_up_to_.back()));
+      is_even_ = is_even_ && band.weight * bands[0].size == bands[0].weight * band.size;
     }
   }
 
   std::uint64_t draw(Random& random) const override {
+    if (is_even_) return up_to(starts_.back() - 1, random);
     const double point = fraction(random) * weight_up_to_.back();
     const auto band = std::upper_bound(weight_up_to_.begin(), weight_up_to_.end() - 1, point);
     return draw_in_class(static_cast<int>(band - weight_up_to_.begin()), random);
@@ -42,6 +44,7 @@ class Bands : public Spread {
  private:
   std::vector<std::uint64_t> starts_{0};
   std::vector<double> weight_up_to_;
+  bool is_even_ = true;  ///< all picks are as likely, which spares the search
 };
 
 /// Each number of binary digits is as likely as any other.

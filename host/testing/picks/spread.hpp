@@ -19,7 +19,9 @@ inline std::uint64_t up_to(std::uint64_t max, Random& random) {
 }
 
 /// In [0, 1).
-inline double fraction(Random& random) { return static_cast<double>(random.next() >> 11) * 0x1p-53; }
+inline double fraction(Random& random) {
+  return static_cast<double>(random.next() >> 11) * 0x1p-53;
+}
 
 class Spread {
  public:

@@ -64,14 +64,16 @@ class Arbitrary {
   }
 
   [[nodiscard]] T sample(std::uint64_t seed) const {
-    return detail::picks::built_by(
-        *this, [&](const detail::picks::Builder& build) { detail::picks::build_at_random(build, seed); });
+    return detail::picks::built_by(*this, [&](const detail::picks::Builder& build) {
+      detail::picks::build_at_random(build, seed);
+    });
   }
 
   /// Throws `Error` if a pick is out of range, or there are too few or too many.
   [[nodiscard]] T replay(const Picks& picks) const {
-    return detail::picks::built_by(
-        *this, [&](const detail::picks::Builder& build) { detail::picks::build_exactly(build, picks); });
+    return detail::picks::built_by(*this, [&](const detail::picks::Builder& build) {
+      detail::picks::build_exactly(build, picks);
+    });
   }
 
   template <class F>
@@ -138,11 +140,14 @@ class Arbitrary {
   }
 
   static Arbitrary drawn_from(const Factory<T>& factory) {
-    return Arbitrary<std::optional<T>>([draw = Drawer<T>(factory)](Picker& pick) {
-             return draw([&](std::size_t count) { return pick.below(count); });
-           })
-        .unchecked_filter([](const std::optional<T>& value) { return value.has_value(); })
-        .map([](std::optional<T> value) { return std::move(*value); });
+    const Arbitrary drawn =
+        Arbitrary<std::optional<T>>([draw = Drawer<T>(factory)](Picker& pick) {
+          return draw([&](std::size_t count) { return pick.below(count); });
+        }).unchecked_filter([](const std::optional<T>& value) {
+            return value.has_value();
+          }).map([](std::optional<T> value) { return std::move(*value); });
+    const std::string_view name = name_of(factory.node());
+    return name.empty() ? drawn : drawn.named(std::string(name));
   }
 
   std::shared_ptr<const std::function<T(Picker&)>> build_;

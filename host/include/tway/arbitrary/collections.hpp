@@ -50,7 +50,13 @@ auto containers(const G& item, Length length = {}) {
     Container container;
     const std::size_t size = length.min + pick.pick(request);
     if constexpr (requires { container.reserve(size); }) container.reserve(size);
-    for (std::size_t i = 0; i < size; ++i) container.insert(container.end(), pick(items));
+    for (std::size_t i = 0; i < size; ++i) {
+      if constexpr (requires { container.push_back(pick(items)); }) {
+        container.push_back(pick(items));
+      } else {
+        container.insert(container.end(), pick(items));
+      }
+    }
     return container;
   };
   return detail::picks::domain_if_all<G>(

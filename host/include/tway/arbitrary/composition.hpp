@@ -1,6 +1,6 @@
-// Arbitraries made of others. `combine`, `make`, `one_of` and `defer` are the factories' names: they
-// give a factory if all their arguments are factories, a domain if all are domains and there is a
-// way back, and otherwise an arbitrary.
+// Arbitraries made of others. `combine`, `make`, `one_of` and `defer` are the factories' names:
+// they give a factory if all their arguments are factories, a domain if all are domains and there
+// is a way back, and otherwise an arbitrary.
 #pragma once
 
 #include <algorithm>
@@ -49,7 +49,8 @@ Alternatives<T> alternatives_of(const std::vector<Arbitrary<T>>& all) {
     size += one.max_size();
   }
   const WeightedChoice choice(weights);
-  return {choice, Arbitrary<T>([all, choice](Picker& pick) { return pick(all[choice(pick)]); }, size)};
+  return {choice,
+          Arbitrary<T>([all, choice](Picker& pick) { return pick(all[choice(pick)]); }, size)};
 }
 
 template <class... Gs, std::size_t... Is>
@@ -68,7 +69,8 @@ template <class... Gs, std::size_t... Is>
 auto variants(std::index_sequence<Is...> /*positions*/, const Gs&... kinds) {
   using Made = std::variant<typename Gs::value_type...>;
   const auto wrapped = []<std::size_t I>(const auto& kind, std::in_place_index_t<I> tag) {
-    return kind.map([tag](auto value) { return Made(tag, std::move(value)); }).weighted(kind.weight());
+    return kind.map([tag](auto value) { return Made(tag, std::move(value)); })
+        .weighted(kind.weight());
   };
   const auto all =
       alternatives_of<Made>({wrapped(tway::arbitrary(kinds), std::in_place_index<Is>)...});
@@ -236,8 +238,8 @@ auto defer(F open) {
   });
 }
 
-/// `G` is an `Arbitrary` or a `Domain`. `define` is called once, with a stand-in for its own result.
-/// Put the base case first.
+/// `G` is an `Arbitrary` or a `Domain`. `define` is called once, with a stand-in for its own
+/// result. Put the base case first.
 template <class G, class F>
   requires detail::picks::NotAllFactories<G>
 G recursive(const F& define) {

@@ -47,7 +47,8 @@ class Domain : public Arbitrary<T> {
 
   /// `custom_domain` does the same, and tries the two out.
   Domain(Arbitrary<T> forwards, Unpick backwards)
-      : Arbitrary<T>(std::move(forwards)), unpick_(std::make_shared<Unpick>(std::move(backwards))) {}
+      : Arbitrary<T>(std::move(forwards)),
+        unpick_(std::make_shared<Unpick>(std::move(backwards))) {}
 
   /// Throws `Error` if the value is not in the domain.
   [[nodiscard]] Picks picks_of(const T& value) const {

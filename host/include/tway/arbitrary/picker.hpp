@@ -47,8 +47,8 @@ inline constexpr std::size_t kMaxRefusals = 1'000;
 /// Where a value under construction gets all its randomness.
 class Picker {
  public:
-  explicit Picker(detail::picks::Source& source, std::size_t max_picks = kDefaultMaxPicks)
-      : source_(&source), max_picks_(max_picks) {}
+  /// For the library's runners, which give it a source with each case.
+  explicit Picker(std::size_t max_picks = kDefaultMaxPicks) : max_picks_(max_picks) {}
 
   /// A value of an arbitrary or a factory.
   template <class G>
@@ -94,19 +94,32 @@ class Picker {
   /// Tells the source which picks belong together.
   class Part {
    public:
-    explicit Part(Picker& picker);
+    explicit Part(Picker& picker) : picker_(picker) {
+      if (picker.tracks_parts_ || picker.depth_ > kDeep) picker.enter();
+      ++picker.depth_;
+    }
     Part(const Part&) = delete;
     Part& operator=(const Part&) = delete;
-    ~Part();
+    ~Part() {
+      --picker_.depth_;
+      if (picker_.tracks_parts_) picker_.leave();
+    }
 
    private:
     Picker& picker_;
   };
 
+  /// Past this depth of nested arbitraries every pick is 0, and twice as deep is an error. A level
+  /// takes a few KiB of stack in a build with sanitizers.
+  static constexpr int kDeep = 500;
+
+  void enter();
+  void leave() noexcept;
   void take_back(std::size_t start);
   [[nodiscard]] bool is_past_limits() const;
 
-  detail::picks::Source* source_;
+  detail::picks::Source* source_ = nullptr;
+  bool tracks_parts_ = false;
   std::size_t max_picks_;
   Picks picks_;
   int depth_ = 0;
