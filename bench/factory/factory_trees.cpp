@@ -1,5 +1,5 @@
 // Prints, for some factory trees, the number of cases and the time to the first and to the last.
-// Usage: factory_trees [EFFORT [PART OF A NAME]]
+// Usage: factory_trees [PART OF A NAME [EFFORT]]
 #include <fmt/format.h>
 
 #include <chrono>
@@ -94,7 +94,7 @@ void measure(const Subject& subject, const tway::CaseOptions& options) {
 
 int main(int argc, char** argv) try {
   tway::CaseOptions options;
-  if (argc > 1) options.effort = std::stoi(argv[1]);
+  if (argc > 2) options.effort = std::stoi(argv[2]);
   const std::vector<Subject> subjects{
       {"20 leaves of 4 levels", flat(20, 4), 2},
       {"20 leaves of 4 levels", flat(20, 4), 3},
@@ -107,14 +107,14 @@ int main(int argc, char** argv) try {
       {"key and operations", joined({levels(5), flat(10, 4)}), 4},
       {"key and operations, filtered", joined({levels(5), flat(10, 4).filter(has_no_run_of_three)}),
        4},
-      {"expressions, one operator", tway::one_of(levels(3), joined({levels(3), levels(4), levels(3)})),
-       2},
+      {"expressions, one operator",
+       tway::one_of(levels(3), joined({levels(3), levels(4), levels(3)})), 2},
       {"expressions, budget 3", expressions().deferral_budget(3), 2},
       {"20 leaves under an auto filter", throwing(20), 2}};
   fmt::print("{:<34}{:>2}{:>8}{:>11}{:>11}{:>11}\n", "tree", "t", "cases", "first, ms", "all, ms",
              "CPU, ms");
   for (const Subject& subject : subjects) {
-    if (argc < 3 || subject.name.find(argv[2]) != std::string_view::npos) measure(subject, options);
+    if (argc < 2 || subject.name.find(argv[1]) != std::string_view::npos) measure(subject, options);
   }
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

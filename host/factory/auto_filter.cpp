@@ -136,7 +136,8 @@ class ThrowLearner {
     }
     std::ranges::stable_sort(suspects_, {}, &Suspect::variations);
     std::ranges::stable_partition(suspects_, [&](const Suspect& suspect) {
-      return std::ranges::any_of(missing, [&](const Choices& one) { return accuses(suspect, one); });
+      return std::ranges::any_of(missing,
+                                 [&](const Choices& one) { return accuses(suspect, one); });
     });
     while (budget_ > 0 && !suspects_.empty()) {
       for (auto suspect = suspects_.begin(); suspect != suspects_.end(); ++suspect) {

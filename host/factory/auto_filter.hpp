@@ -1,10 +1,10 @@
 // Covers a model with cases that build without throwing.
 //
-// A case that throws is reduced to a *suspect*: a minimal tuple, among the leaves below the function
-// that threw, whose variations all seem to throw. Suspects are forbidden and the model is covered
-// again, until every case builds. If the suspects have cost a tuple of the goal, each is then proved
-// by building all its variations, or dropped when one of them builds. So a tuple is left out only
-// when no accepted case holds it.
+// A case that throws is reduced to a *suspect*: a minimal tuple, among the leaves below the
+// function that threw, whose variations all seem to throw. Suspects are forbidden and the model is
+// covered again, until every case builds. If the suspects have cost a tuple of the goal, each is
+// then proved by building all its variations, or dropped when one of them builds. So a tuple is
+// left out only when no accepted case holds it.
 #pragma once
 
 #include <cstdint>

@@ -1,6 +1,6 @@
 // Finds which choices of a failing case make it fail: a set is a cause if no variation that keeps
-// it passes. Few variations are tried in full and many by sampling, so a cause is likely, not proven.
-// Choices are let go in halves, then quarters and so on, as in Zeller's delta debugging.
+// it passes. Few variations are tried in full and many by sampling, so a cause is likely, not
+// proven. Choices are let go in halves, then quarters and so on, as in Zeller's delta debugging.
 #pragma once
 
 #include <functional>

@@ -1,11 +1,12 @@
 // Lays a subtree of a wave out as the columns of a model.
 //
 // A synthesis puts its children side by side. Alternatives share columns: each column's values are
-// the levels of one leaf from each alternative, or a filler where the alternative is too narrow, and
-// constraints keep a row within one alternative. So there are as many columns as the largest case
-// has leaves, and no value means "absent". Any t columns then hold only leaves that can occur
+// the levels of one leaf from each alternative, or a filler where the alternative is too narrow,
+// and constraints keep a row within one alternative. So there are as many columns as the largest
+// case has leaves, and no value means "absent". Any t columns then hold only leaves that can occur
 // together. A filler says no more than that its alternative is taken, which any leaf of that
-// alternative says too, so covering fillers asks for nothing extra and keeps short branches covered.
+// alternative says too, so covering fillers asks for nothing extra and keeps short branches
+// covered.
 #pragma once
 
 #include <span>

@@ -10,10 +10,32 @@
 namespace tway::detail::factory {
 namespace {
 
+/// The most tuples in one set of columns, which is about the fewest rows that can do.
+double rough_rows(const Model& model) {
+  double most = 1;
+  for (const Term& term : model.terms) {
+    double tuples = 1;
+    for (const Factor& factor : term.factors) {
+      std::vector<Value> sizes;
+      for (const Column column : factor.columns) sizes.push_back(model.value_count(column));
+      std::ranges::sort(sizes, std::greater());
+      for (int index = 0; index < factor.strength; ++index) tuples *= sizes[index];
+    }
+    most = std::max(most, tuples);
+  }
+  return most;
+}
+
+/// A short test should start at once, while a long one repays a search for fewer cases.
+int default_effort(const Model& model) {
+  const double rows = rough_rows(model);
+  return rows < 1e3 ? 1 : rows < 1e4 ? 2 : rows < 1e5 ? 3 : 4;
+}
+
 Array rows_of(const Model& model, const CaseOptions& options) {
+  const int effort = options.effort.value_or(default_effort(model));
   try {
-    return generate(model, {.effort = options.effort, .seed = options.seed, .device = Device::kCpu})
-        .rows;
+    return generate(model, {.effort = effort, .seed = options.seed, .device = Device::kCpu}).rows;
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::kNoValidRow) throw;
     return {};

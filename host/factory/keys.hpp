@@ -1,5 +1,6 @@
 // A factory's replay key holds the wave, then the case's choices in pre-order as the digits of
-// numbers of mixed radix. Keys are stored, so neither this nor the order of a wave's parts may change.
+// numbers of mixed radix. Keys are stored, so neither this nor the order of a wave's parts may
+// change.
 #pragma once
 
 #include <cstdint>

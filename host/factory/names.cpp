@@ -82,8 +82,8 @@ std::vector<Shown> show_case(const Wave& wave, const Choices& choices) {
     const Part& here = wave[part];
     if (choices[part] == kUnset) continue;
     const bool is_told = here.node->kind == Node::Kind::kVariable ||
-                         (here.choice_count() > 1 && (here.kind == Part::Kind::kLeaf ||
-                                                      !has_variable(wave, part, choices)));
+                         (here.choice_count() > 1 &&
+                          (here.kind == Part::Kind::kLeaf || !has_variable(wave, part, choices)));
     if (is_told) picks.push_back({.part = part, .choice = choices[part]});
   }
   return show_picks(wave, picks);

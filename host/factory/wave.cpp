@@ -104,7 +104,8 @@ void Wave::add_tagged(int part, const Choices& choices, const TagMatcher& matche
 bool Wave::filters_accept(int part, const Choices& choices) const {
   const Node& node = *parts_[part].node;
   const Assignment levels = node.filters.empty() ? Assignment() : assignment(part, choices);
-  return std::ranges::all_of(node.filters, [&](const Filter& accepts) { return accepts(levels); }) &&
+  return std::ranges::all_of(node.filters,
+                             [&](const Filter& accepts) { return accepts(levels); }) &&
          std::ranges::all_of(node.tagged_filters, [&](const Node::TaggedFilter& filter) {
            std::vector<Tagged<AnyValue>> entries;
            add_tagged(part, choices, filter.matches, entries);

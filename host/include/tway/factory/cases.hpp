@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <iterator>
 #include <memory>
+#include <optional>
 #include <ostream>
 #include <source_location>
 #include <string>
@@ -19,11 +20,13 @@
 namespace tway {
 
 struct CaseOptions {
-  /// From 0 to 9, as in `Options`. More takes longer and gives fewer cases.
-  int effort = 2;
+  /// From 0 to 9, as in `Options`. More takes longer and gives fewer cases. Unset means 1 to 4,
+  /// rising with the number of cases.
+  std::optional<int> effort{};
   /// Another seed gives other cases with the same coverage.
   std::uint64_t seed = 1;
-  /// The most values that auto filters may build in a wave, besides its cases, to learn what throws.
+  /// The most values that auto filters may build in a wave, besides its cases, to learn what
+  /// throws.
   std::uint64_t trial_builds = 250'000;
   /// The most variations of a failing case to run in search of its cause. 0 runs none.
   std::uint64_t reruns = 2'000;
@@ -190,4 +193,5 @@ std::size_t run_cases(const Factory<T>& factory, int strength, F&& test,
 
 /// Views must not ask for the size, which would generate waves that they never reach.
 template <class T>
+// NOLINTNEXTLINE(readability-identifier-naming)
 inline constexpr bool std::ranges::disable_sized_range<tway::Cases<T>> = true;

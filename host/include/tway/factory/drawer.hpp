@@ -28,7 +28,8 @@ class Drawer {
   /// Throws `Error` if the factory is empty.
   explicit Drawer(const Factory<T>& factory) : draw_(drawer_of(factory.node())) {}
 
-  /// Nothing if a filter or an auto filter rejects the case. What else building throws gets through.
+  /// Nothing if a filter or an auto filter rejects the case. What else building throws gets
+  /// through.
   std::optional<T> operator()(const ChooseOne& choose) const {
     std::optional<AnyValue> value = draw_(choose);
     if (!value) return std::nullopt;

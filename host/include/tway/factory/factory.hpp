@@ -53,8 +53,10 @@ auto typed(F make, const Join& join) {
   }
 }
 
-inline constexpr auto kCall = []<class F, class X>(F&& function, X&& argument)
-    -> std::invoke_result_t<F, X> { return std::forward<F>(function)(std::forward<X>(argument)); };
+inline constexpr auto kCall = []<class F, class X>(F&& function,
+                                                   X&& argument) -> std::invoke_result_t<F, X> {
+  return std::forward<F>(function)(std::forward<X>(argument));
+};
 
 }  // namespace detail::factory
 
@@ -90,7 +92,8 @@ class Factory {
                                      [&](auto make) { return mapped(node_, std::move(make)); });
   }
 
-  /// Applicative synthesis: each case is a function of this factory, called with a case of the other.
+  /// Applicative synthesis: each case is a function of this factory, called with a case of the
+  /// other.
   template <class X>
   [[nodiscard]] auto apply(const Factory<X>& argument) const {
     return detail::factory::typed<T, X>(detail::factory::kCall, [&](auto call) {
