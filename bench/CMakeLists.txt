@@ -10,3 +10,6 @@ endforeach()
 
 add_executable(gpu_ratios gpu/ratios.cpp)
 target_link_libraries(gpu_ratios PRIVATE tway::tway tway_engine fmt::fmt)
+
+add_subdirectory(factory)
+add_subdirectory(properties)

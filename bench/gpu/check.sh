@@ -22,6 +22,7 @@ fi
 
 echo "=== the same results as the CPU"
 "$here/kernels_test" '*a GPU*'
+"$here/algorithms_test" '*a GPU*'
 
 tar -xzf "$here/sanitizer.tar.gz" -C "$scratch"
 for tool in memcheck racecheck; do

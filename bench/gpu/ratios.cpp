@@ -12,6 +12,7 @@
 #include "engine/problem.hpp"
 #include "kernels/executor.hpp"
 #include "tway/formats.hpp"
+#include "tway/methods.hpp"
 #include "tway/score.hpp"
 
 namespace tway {
@@ -118,15 +119,29 @@ class Comparison {
            8 * moves * choices(kColumns - 1, 2), same);
   }
 
+  /// End to end, at two below the strength.
+  void pairing(const char* algorithm, const char* handler) {
+    Model model = model_;
+    model.strength = std::max(2, *model_.strength - 2);
+    const auto run_on = [&](Device device) {
+      return generate(model, Registry().make(algorithm, handler), {.device = device});
+    };
+    const Result cpu = run_on(Device::kCpu);
+    const Result gpu = run_on(device_);
+    report(fmt::format("{} with {}", algorithm, handler), cpu.stats.seconds, gpu.stats.seconds, 10,
+           0, cpu.rows == gpu.rows);
+  }
+
  private:
   [[nodiscard]] int columns() const { return static_cast<int>(model_.parameters.size()); }
 
   void report(const std::string& job, double cpu, double gpu, int target, double operations,
               bool same) {
     const double peak = facts_.integer_ops_per_second;
-    fmt::print("| {} | {:.3f} | {:.3f} | {:.2f} | {} | {} | {} |\n", job, cpu, gpu, cpu / gpu,
-               target, peak > 0 ? fmt::format("{:.2f}%", 100 * operations / gpu / peak) : "-",
-               same ? "yes" : "NO");
+    fmt::print(
+        "| {} | {:.3f} | {:.3f} | {:.2f} | {} | {} | {} |\n", job, cpu, gpu, cpu / gpu, target,
+        peak > 0 && operations > 0 ? fmt::format("{:.2f}%", 100 * operations / gpu / peak) : "-",
+        same ? "yes" : "NO");
     all_same_ &= same;
   }
 
@@ -149,6 +164,8 @@ int main(int count, char** words) try {
   comparison.grow_and_shrink();
   comparison.score();
   comparison.small_searches();
+  comparison.pairing("aetg", "verify");
+  comparison.pairing("pso", "tolerate");
   return comparison.all_same() ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "gpu_ratios: %s\n", error.what());

@@ -12,34 +12,17 @@
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
 #include "cli/output_file.hpp"
-#include "tway/convert.hpp"
 
 namespace tway::cli {
 namespace {
-
-struct CommandSpec {
-  const char* name;
-  const char* help;
-  Scope scope;
-  bool takes_array;
-  Exit (*run)(const Arguments&);
-};
-
-constexpr auto kCommands = std::to_array<CommandSpec>({
-    {"generate", "Write a covering array (the default command)", Scope::kSearch, false,
-     run_generate},
-    {"verify", "Check an array for invalid rows and missing tuples", Scope::kArray, true,
-     run_verify},
-    {"shrink", "Complete and shrink an existing array", Scope::kSearch, true, run_shrink},
-    {"info", "Describe a model and estimate the job", Scope::kModel, false, run_info},
-    {"convert", "Rewrite a model in another format", Scope::kModel, false, run_convert},
-});
 
 constexpr const char* kExamples = R"(Examples:
   tway '3^4 2^5'
   tway shop.pict -t 3 --time 60 -o rows.csv
   tway verify shop.pict rows.csv -t 3
   tway convert shop.pict -o shop.json
+  tway compare shop.pict -o report.html
+  tway batch jobs.json -o results
   tway 3 shop.ctw
   tway pict shop.pict /o:3      (PICT's options, output and exit codes)
 
@@ -56,50 +39,41 @@ void add_option(CLI::App& command, const OptionSpec& spec, Arguments& arguments)
     return;
   }
   const auto store = [&spec, &arguments](const CLI::results_t& texts) {
-    try {
-      spec.store(arguments, texts.back());
-    } catch (const std::invalid_argument& expected) {
-      refuse(fmt::format("{}: expected {}, found '{}'", spec.names.substr(spec.names.find("--")),
-                         expected.what(), texts.back()));
-    }
+    for (const std::string& text : texts) store_option(spec, arguments, text);
     return true;
   };
   command.add_option(std::string(spec.names), store, spec.help)
       ->type_name(std::string(spec.value_name))
-      ->take_last();
+      ->take_all();
 }
 
-void add_convert_options(CLI::App& command, Arguments& arguments) {
-  command.add_option("-o,--output", arguments.output, "Where to write (default: standard output)")
-      ->type_name("FILE");
-  command
-      .add_option("--format", arguments.model_format,
-                  fmt::format("{} (default: by the file's extension; json on standard output)",
-                              fmt::join(model_format_names(), ", ")))
-      ->type_name("NAME");
+void add_operands(CLI::App& command, Operands operands, Arguments& arguments) {
+  const auto add = [&](const char* name, auto& target, const char* help) {
+    return command.add_option(name, target, help)->type_name("")->required();
+  };
+  if (operands == Operands::kTopic) {
+    add("TOPIC", arguments.topic, "man, bash, zsh or fish");
+  } else if (operands == Operands::kJobs) {
+    add("JOBS", arguments.jobs, "A JSON or CSV list of jobs, or - for standard input");
+  } else if (operands == Operands::kModels) {
+    add("MODEL", arguments.models, "Model files in any format, or level specs");
+  } else {
+    add("MODEL", arguments.model,
+        "A PICT, ACTS, CTWedge, JSON, CASA or DIMACS file, - for standard input, or a level spec "
+        "such as '3^20 2^5'");
+  }
+  if (operands == Operands::kModelAndArray)
+    add("ARRAY", arguments.array, "A file of rows in any format, or - for standard input");
 }
 
 void add_command(CLI::App& app, const CommandSpec& spec, Arguments& arguments) {
   CLI::App& command = *app.add_subcommand(spec.name, spec.help);
   command.footer("")->allow_extras();
   command.callback([&] { arguments.command = spec.run; });
-  command
-      .add_option("MODEL", arguments.model,
-                  "A PICT, ACTS, CTWedge, JSON, CASA or DIMACS file, - for standard input, or a "
-                  "level spec such as '3^20 2^5'")
-      ->type_name("")
-      ->required();
-  if (spec.takes_array) {
-    command
-        .add_option("ARRAY", arguments.array,
-                    "A file of rows in any format, or - for standard input")
-        ->type_name("")
-        ->required();
-  }
+  add_operands(command, spec.operands, arguments);
   for (const OptionSpec& option : option_specs()) {
-    if (option.scope <= spec.scope) add_option(command, option, arguments);
+    if ((option.scopes & spec.scope) != 0) add_option(command, option, arguments);
   }
-  if (spec.run == run_convert) add_convert_options(command, arguments);
 }
 
 /// The CT Competition's call, `tway STRENGTH MODEL`. A level spec that lacks its quotes is not one.
@@ -114,7 +88,8 @@ bool starts_with_strength(std::span<const char* const> words) {
 
 bool is_command_or_query(std::string_view word) {
   return word == "-h" || word == "--help" || word == "--version" ||
-         std::ranges::any_of(kCommands, [&](const CommandSpec& spec) { return word == spec.name; });
+         std::ranges::any_of(command_specs(),
+                             [&](const CommandSpec& spec) { return word == spec.name; });
 }
 
 void refuse_extras(const CLI::App& command, const Arguments& arguments, bool command_was_named) {
@@ -147,14 +122,14 @@ std::optional<Arguments> parse_arguments(std::span<const char* const> words) {
   app.require_subcommand(1);
   app.footer(kExamples);
   app.get_formatter()->enable_footer_formatting(false);
-  for (const CommandSpec& command : kCommands) add_command(app, command, arguments);
+  for (const CommandSpec& command : command_specs()) add_command(app, command, arguments);
   if (words.empty()) refuse("expected a command or a model\n\n" + app.help());
 
   // CLI11 takes the words last first.
   std::vector<std::string> reversed(words.rbegin(), words.rend());
   const bool command_was_named = is_command_or_query(words.front());
   if (starts_with_strength(words)) reversed.emplace_back("--strength");
-  if (!command_was_named) reversed.emplace_back(kCommands.front().name);
+  if (!command_was_named) reversed.emplace_back(command_specs().front().name);
   try {
     app.parse(reversed);
   } catch (const CLI::CallForHelp&) {

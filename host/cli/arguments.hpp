@@ -8,7 +8,7 @@
 
 #include "cli/pict_options.hpp"
 #include "tway/formats.hpp"
-#include "tway/generate.hpp"
+#include "tway/methods.hpp"
 
 namespace tway::cli {
 
@@ -24,6 +24,8 @@ enum class Exit : std::uint8_t {
 struct Arguments {
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   Exit (*command)(const Arguments&) = nullptr;
+  std::vector<std::string> models;
+  std::string jobs, topic, outcome_column;
   std::string model;
   std::string array;
 
@@ -38,6 +40,17 @@ struct Arguments {
   std::optional<std::string> model_format;
   std::optional<std::string> stats;
   std::optional<std::string> checkpoint;
+  bool all_ranks = false;
+
+  std::optional<std::string> algorithm, handler;
+  std::shared_ptr<Registry> registry = std::make_shared<Registry>();
+  std::vector<std::string> plugins;
+
+  std::string folder;
+  bool verifies = false;
+  int faults = 0;  ///< of each size, to try an array against
+  std::vector<std::string> algorithms, handlers, reports;
+  int runs = 5;
 
   [[nodiscard]] double seconds_since_start() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

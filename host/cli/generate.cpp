@@ -5,9 +5,7 @@
 namespace tway::cli {
 
 Exit run_generate(const Arguments& arguments) {
-  const LoadedModel job = load_job(arguments);
-  search_and_write(arguments, job,
-                   [&](const Options& options) { return generate(job.model, options); });
+  search_and_write(arguments, load_job(arguments), {});
   return Exit::kDone;
 }
 

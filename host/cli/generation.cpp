@@ -8,6 +8,8 @@
 
 #include "cli/checkpoint_file.hpp"
 #include "cli/console.hpp"
+#include "cli/inputs.hpp"
+#include "cli/mpi/joint_search.hpp"
 #include "cli/output_file.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/signals.hpp"
@@ -17,26 +19,13 @@
 namespace tway::cli {
 namespace {
 
-void protect(const std::string& path, const char* role, const OutputFile& from,
-             const char* option) {
-  if (path.empty() || !from.replaces(path)) return;
-  throw Error(Error::Kind::kBadInput,
-              fmt::format("{} would overwrite {}, '{}'", option, role, path));
-}
-
-// The array may replace the rows that it starts from, since it takes them over. Other files may
-// not.
-void protect_inputs(const Arguments& arguments, const LoadedModel& job, const OutputFile& from,
-                    const char* option) {
-  for (const std::string& file : job.files) protect(file, "the model", from, option);
-  protect(arguments.output, "the output", from, option);
-  protect(arguments.array, "the input array", from, option);
-  protect(arguments.include.value_or(""), "the included rows", from, option);
+[[noreturn]] void refuse(const std::string& message) {
+  throw Error(Error::Kind::kBadInput, message);
 }
 
 // Times count from the start of the program, so they include reading the input.
 Result run_search(const Arguments& arguments, const std::optional<CheckpointFile>& checkpoint,
-                  const std::function<Result(const Options&)>& search) {
+                  const Model& model, const Array& start, Cluster* cluster) {
   Options options = arguments.options;
   if (checkpoint) checkpoint->attach(options);
   options.cancel = &cancel_on_interrupt();
@@ -46,7 +35,9 @@ Result run_search(const Arguments& arguments, const std::optional<CheckpointFile
   }
   const double spent = arguments.seconds_since_start();
   if (options.seconds) options.seconds = std::max(0.0, *options.seconds - spent);
-  Result result = search(options);
+  Result result = cluster != nullptr ? search_jointly(*cluster, model, start, options)
+                  : start.empty()    ? search(arguments, model, options)
+                                     : shrink(model, start, options);
   result.stats.first_seconds += spent;
   result.stats.seconds += spent;
   return result;
@@ -83,9 +74,34 @@ std::vector<Cell> unused_values(const Model& model, const Array& rows) {
   return unused;
 }
 
-void search_and_write(const Arguments& arguments, const LoadedModel& job,
-                      const std::function<Result(const Options&)>& search) {
+void settle_method(Arguments& arguments) {
+  if (arguments.algorithm == kEngineName) arguments.algorithm.reset();
+  if (!arguments.algorithm) {
+    if (arguments.handler) refuse("a handler needs an algorithm; our own engine takes none");
+    return;
+  }
+  if (!arguments.handler) arguments.handler = "verify";
+  const std::string why =
+      why_not_paired(arguments.registry->make(*arguments.algorithm, *arguments.handler));
+  if (why.empty()) return;
+  refuse(fmt::format("{} does not go with {}: {}", *arguments.algorithm, *arguments.handler, why));
+}
+
+Result search(const Arguments& arguments, const Model& model, const Options& options,
+              Checking checking) {
+  if (!arguments.algorithm) return generate(model, options);
+  return generate(model, arguments.registry->make(*arguments.algorithm, *arguments.handler),
+                  options, checking);
+}
+
+void search_and_write(Arguments arguments, const LoadedModel& job, const Array& start) {
+  settle_method(arguments);
+  if (arguments.algorithm && !arguments.array.empty()) refuse("only our own engine shrinks arrays");
+  if (arguments.all_ranks &&
+      (arguments.algorithm || arguments.checkpoint || arguments.options.max_rows))
+    refuse("--all-ranks does not go with --algorithm, --checkpoint or --max-rows");
   const OutputFile output(arguments.output);
+  // The array may replace the rows that it starts from, since it takes them over.
   for (const std::string& file : job.files) protect(file, "the model", output, "--output");
   std::optional<OutputFile> stats;
   if (arguments.stats) protect_inputs(arguments, job, stats.emplace(*arguments.stats), "--stats");
@@ -96,7 +112,9 @@ void search_and_write(const Arguments& arguments, const LoadedModel& job,
     protect(arguments.stats.value_or(""), "the statistics", file, "--checkpoint");
   }
 
-  const Result result = run_search(arguments, checkpoint, search);
+  const std::unique_ptr<Cluster> cluster = arguments.all_ranks ? join_cluster() : nullptr;
+  const Result result = run_search(arguments, checkpoint, job.model, start, cluster.get());
+  if (cluster && cluster->in_job().rank != 0) return;
   if (result.stop == Result::Stop::kDeviceFailed) warn(result.device_error);
   const ArrayFormat format =
       arguments.format.value_or(array_format_of_file(arguments.output).value_or(ArrayFormat::kCsv));

@@ -53,6 +53,21 @@ LoadedModel load_job(const Arguments& arguments) {
   return job;
 }
 
+void protect(const std::string& path, const char* role, const OutputFile& from,
+             const char* option) {
+  if (path.empty() || !from.replaces(path)) return;
+  throw Error(Error::Kind::kBadInput,
+              fmt::format("{} would overwrite {}, '{}'", option, role, path));
+}
+
+void protect_inputs(const Arguments& arguments, const LoadedModel& job, const OutputFile& from,
+                    const char* option) {
+  for (const std::string& file : job.files) protect(file, "the model", from, option);
+  protect(arguments.output, "the output", from, option);
+  protect(arguments.array, "the input array", from, option);
+  protect(arguments.include.value_or(""), "the included rows", from, option);
+}
+
 ArrayFile load_array(const Model& model, const std::string& path, const std::string& encoding) {
   Source source = read_source(path, encoding, kMaxArrayGibibytes);
   std::string name = source.name;

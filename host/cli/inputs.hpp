@@ -4,12 +4,19 @@
 #include <vector>
 
 #include "cli/arguments.hpp"
+#include "cli/output_file.hpp"
 #include "tway/formats.hpp"
 
 namespace tway::cli {
 
 /// The model as the options change it, validated. Prints the reader's warnings.
 LoadedModel load_job(const Arguments& arguments);
+
+/// Throws `Error` if writing `from`, which `option` names, would replace the file at `path`.
+void protect(const std::string& path, const char* role, const OutputFile& from, const char* option);
+/// The same for every file that the command reads, and its main output.
+void protect_inputs(const Arguments& arguments, const LoadedModel& job, const OutputFile& from,
+                    const char* option);
 
 struct ArrayFile {
   std::string name;

@@ -167,6 +167,10 @@ void OutputFile::write(const std::function<void(std::ostream&)>& content) const 
   replacement.commit();
 }
 
+bool is_unfinished_output(const fs::path& path) {
+  return path.filename().string().starts_with(".tway-") && path.extension() == ".tmp";
+}
+
 void print(std::string_view text) {
   OutputFile("-").write([&](std::ostream& out) { out << text; });
 }

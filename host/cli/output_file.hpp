@@ -32,6 +32,9 @@ class OutputFile {
   std::filesystem::path target_;  // if it is replaced; with symbolic links followed
 };
 
+/// Whether the path is that of a neighbour that a killed process has left.
+bool is_unfinished_output(const std::filesystem::path& path);
+
 /// Writes to standard output, and throws `Error` if that fails.
 void print(std::string_view text);
 

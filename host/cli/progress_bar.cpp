@@ -11,6 +11,7 @@
 #include <indicators/progress_bar.hpp>
 #include <sstream>
 #include <string_view>
+#include <utility>
 
 #include "cli/console.hpp"
 
@@ -47,30 +48,34 @@ bool ProgressBar::available() {
   return ::isatty(STDERR_FILENO) == 1 && (terminal == nullptr || terminal != std::string("dumb"));
 }
 
-ProgressBar::~ProgressBar() {
-  if (drawn_) write_to_stderr(fmt::format("\r{}", kEraseRestOfLine));
+void ProgressBar::erase() {
+  if (std::exchange(drawn_, false)) write_to_stderr(fmt::format("\r{}", kEraseRestOfLine));
 }
 
 void ProgressBar::show(const Progress& progress) {
-  if (progress.phase != phase_start_.phase) phase_start_ = progress;
-  if (progress.seconds < kQuietSeconds) return;
-  const double fraction = std::clamp(progress.fraction, 0.0, 1.0);
-  const std::string line =
-      fmt::format("{:<9} {}{:3.0f}%{}", kPhaseNames.at(static_cast<std::size_t>(progress.phase)),
-                  bar(fraction), fraction * 100, status(progress));
-  write_to_stderr(fmt::format("\r{}{}", line.substr(0, terminal_width() - 1), kEraseRestOfLine));
-  drawn_ = true;
+  show(kPhaseNames.at(static_cast<std::size_t>(progress.phase)), progress.fraction,
+       progress.seconds, progress.rows == 0 ? "" : "  " + counted(progress.rows, "row"));
 }
 
-std::string ProgressBar::status(const Progress& progress) const {
-  std::string text = progress.rows == 0 ? "" : "  " + counted(progress.rows, "row");
-  const double done = progress.fraction - phase_start_.fraction;
-  const double spent = progress.seconds - phase_start_.seconds;
-  if (done > 0 && spent >= kQuietSeconds) {
-    const double left = spent * (1 - progress.fraction) / done;
-    text += fmt::format("  about {} left", duration_text(std::max(left, 1.0)));
+void ProgressBar::show(std::string_view label, double fraction, double seconds,
+                       const std::string& status) {
+  if (label != label_) {
+    label_ = label;
+    first_fraction_ = fraction;
+    first_seconds_ = seconds;
   }
-  return text;
+  if (seconds < kQuietSeconds) return;
+  fraction = std::clamp(fraction, 0.0, 1.0);
+  std::string line =
+      fmt::format("{:<9} {}{:3.0f}%{}", label, bar(fraction), fraction * 100, status);
+  const double done = fraction - first_fraction_;
+  const double spent = seconds - first_seconds_;
+  if (done > 0 && spent >= kQuietSeconds) {
+    const double left = spent * (1 - fraction) / done;
+    line += fmt::format("  about {} left", duration_text(std::max(left, 1.0)));
+  }
+  write_to_stderr(fmt::format("\r{}{}", line.substr(0, terminal_width() - 1), kEraseRestOfLine));
+  drawn_ = true;
 }
 
 }  // namespace tway::cli

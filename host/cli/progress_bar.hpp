@@ -15,14 +15,16 @@ class ProgressBar {
   ProgressBar() = default;
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
+  ~ProgressBar() { erase(); }
 
   void show(const Progress& progress);
+  /// A new label starts a new estimate of the time left.
+  void show(std::string_view label, double fraction, double seconds, const std::string& status);
+  void erase();
 
  private:
-  [[nodiscard]] std::string status(const Progress& progress) const;
-
-  Progress phase_start_;
+  std::string label_;
+  double first_fraction_ = 0, first_seconds_ = 0;
   bool drawn_ = false;
 };
 

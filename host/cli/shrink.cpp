@@ -26,8 +26,7 @@ Exit run_shrink(const Arguments& arguments) {
   const LoadedModel job = load_job(arguments);
   const ArrayFile input = load_array(job.model, arguments.array, arguments.encoding);
   warn_of_invalid_rows(job.model, input);
-  search_and_write(arguments, job,
-                   [&](const Options& options) { return shrink(job.model, input.rows, options); });
+  search_and_write(arguments, job, input.rows);
   return Exit::kDone;
 }
 

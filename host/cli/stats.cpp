@@ -47,6 +47,7 @@ std::string stats_json(const Result& result, double percent_covered) {
   json["seconds"] = stats.seconds;
   json["moves"] = stats.moves;
   json["work"] = stats.work;
+  json["checks"] = stats.checks;
   json["device"] = name_of(stats.device);
   json["stop"] = words_for(result.stop).key;
   return json.dump(2) + '\n';

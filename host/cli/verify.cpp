@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cli/commands.hpp"
+#include "cli/coverage_report.hpp"
 #include "cli/inputs.hpp"
 #include "cli/output_file.hpp"
 #include "cli/report.hpp"
@@ -46,11 +47,16 @@ Model without_repeated_values(Model model) {
 }  // namespace
 
 Exit run_verify(const Arguments& arguments) {
-  const Model model = without_repeated_values(load_job(arguments).model);
+  LoadedModel job = load_job(arguments);
+  std::optional<OutputFile> page;
+  if (!arguments.reports.empty())
+    protect_inputs(arguments, job, page.emplace(arguments.reports.front()), "--report");
+  const Model model = without_repeated_values(std::move(job.model));
   const ArrayFile array = load_array(model, arguments.array, arguments.encoding);
   warn_of_empty_columns(model, array);
   const Verdict verdict = verify(
-      model, array.rows, {.max_examples = kMostListed, .threads = arguments.options.threads});
+      model, array.rows,
+      {.max_examples = page ? kMostInReport : kMostListed, .threads = arguments.options.threads});
 
   Report report;
   report.line("strength", strength_text(model));
@@ -71,6 +77,9 @@ Exit run_verify(const Arguments& arguments) {
                                      counted(verdict.covered + verdict.missing, "valid tuple")));
   report.line("verdict", verdict.ok() ? "ok" : "failed");
   print(report.text());
+  if (page)
+    page->write(
+        [&](std::ostream& out) { out << coverage_report(arguments.model, model, array, verdict); });
   return verdict.ok() ? Exit::kDone : Exit::kFaultFound;
 }
 

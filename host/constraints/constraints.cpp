@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <map>
-#include <numeric>
 #include <utility>
 
 #include "constraints/closure.hpp"
@@ -42,37 +41,18 @@ Constraints::Constraints(const Model& model, const Layout& layout, std::function
     : layout_(layout),
       poll_(std::move(poll)),
       rules_(model),
+      group_(connected_columns(layout, rules_)),
       open_(layout.columns()),
       dead_(layout.literals()),
       diagram_of_(layout.columns()),
       values_(layout.columns()),
       empty_row_(layout.columns(), kFree) {
-  find_groups();
   close_groups(closure_budget);
   if (std::ranges::any_of(forbidden_, &Tuple::empty)) refuse_model();
   refresh_masks();
   if (!closed()) find_dead_values();
   for (const Tuple& tuple : forbidden_) {
     if (tuple.size() == 1) dead_[tuple[0]] = true;
-  }
-}
-
-void Constraints::find_groups() {
-  std::vector<int> parent(layout_.columns());
-  std::iota(parent.begin(), parent.end(), 0);
-  const auto root = [&](int column) {
-    while (parent[column] != column) column = parent[column] = parent[parent[column]];
-    return column;
-  };
-  group_.assign(layout_.columns(), -1);
-  for (const Rule& rule : rules_.all()) {
-    for (const Column column : rule.columns) {
-      group_[layout_.position_of(column)] = 0;
-      parent[root(layout_.position_of(column))] = root(layout_.position_of(rule.columns.front()));
-    }
-  }
-  for (int column = 0; column < layout_.columns(); ++column) {
-    if (group_[column] == 0) group_[column] = root(column);
   }
 }
 

@@ -87,7 +87,6 @@ class Constraints final : public kernels::SearchOracle {
   bool complete_by_diagrams(Literal* row, const Literal* preferred, kernels::Random& random);
   bool complete_by_search(Literal* row, const Literal* preferred, kernels::Random& random,
                           Refusal refusal);
-  void find_groups();
   void close_groups(std::int64_t budget);
   void find_dead_values();
   bool fill_by_propagation(const Literal* preferred, kernels::Random& random);

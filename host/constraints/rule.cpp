@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 namespace tway {
 
 bool Rule::accepts(Row row) const {
@@ -49,6 +51,26 @@ RuleList::RuleList(const Model& model) {
   for (const Condition& definition : definitions_) {
     rules_.push_back({.condition = &definition, .columns = columns_of(definition)});
   }
+}
+
+std::vector<int> connected_columns(const Layout& layout, const RuleList& rules) {
+  std::vector<int> parent(layout.columns());
+  std::iota(parent.begin(), parent.end(), 0);
+  const auto root = [&](int column) {
+    while (parent[column] != column) column = parent[column] = parent[parent[column]];
+    return column;
+  };
+  std::vector<int> group(layout.columns(), -1);
+  for (const Rule& rule : rules.all()) {
+    for (const Column column : rule.columns) {
+      group[layout.position_of(column)] = 0;
+      parent[root(layout.position_of(column))] = root(layout.position_of(rule.columns.front()));
+    }
+  }
+  for (int column = 0; column < layout.columns(); ++column) {
+    if (group[column] == 0) group[column] = root(column);
+  }
+  return group;
 }
 
 }  // namespace tway

@@ -39,6 +39,10 @@ class RuleList {
   std::vector<Rule> rules_;
 };
 
+/// For each of the layout's columns: the same number as for those that rules connect it with, or -1
+/// if no rule mentions it.
+std::vector<int> connected_columns(const Layout& layout, const RuleList& rules);
+
 /// Tuples such that a complete row breaks the rule exactly when it holds one; or nothing, if
 /// finding them would take long. `row` is scratch of the model's width.
 std::optional<std::vector<Tuple>> breaking_tuples(const Rule& rule, const Layout& layout,

@@ -26,6 +26,9 @@ class Solver::Encoding : CaDiCaL::Terminator {
   Encoding(const Layout& layout, std::function<void()> poll)
       : layout_(layout), poll_(std::move(poll)), variable_(layout.literals()) {
     sat_.set("quiet", 1);
+    // Reading the process's time is a system call, which takes longer than most answers.
+    sat_.set("profile", 0);
+    sat_.set("realtime", 1);
     // Lucky guesses ignore the preferred values, and the others remove or add variables.
     for (const char* option : {"lucky", "elim", "factor"}) sat_.set(option, 0);
     sat_.connect_terminator(this);

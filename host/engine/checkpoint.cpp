@@ -16,7 +16,7 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::string_view kMagic = "twaychk\n";
 constexpr Word kFormatVersion = 1;
 // Raise this with any change to `EngineState` or its parts, or to the order of columns or terms.
-constexpr Word kEngineRevision = 2;
+constexpr Word kEngineRevision = 3;
 
 [[noreturn]] void refuse(const std::string& why) {
   throw Error(Error::Kind::kBadInput, "the checkpoint " + why);

@@ -40,6 +40,7 @@ struct SearchSnapshot {
 struct PortfolioTotals {
   std::uint64_t other_work = 0, other_moves = 0;  ///< than what the lanes have counted
   std::uint64_t slice_left = 0;                   ///< of one that a limit on work has cut short
+  std::uint64_t slice_began = 0;                  ///< in the work of all lanes
   int first_rows = 0;
   int rows_before = 0;  ///< the best at the start of the last slice
   int origins = 0;

@@ -150,23 +150,14 @@ int Job::target_rows() const {
 }
 
 /// The tuples that a grid cut short by `max_rows` lacks, unless they are too many to search with.
-std::optional<std::vector<int>> Job::find_gaps() {
-  std::vector<int> gaps;
-  if (growth_.left_out == 0) return gaps;
+std::optional<std::vector<int>> Job::gaps_left() {
+  if (growth_.left_out == 0) return std::vector<int>();
   const std::size_t most = problem_.constraints.closed() ? kMostGaps : kMostUnconfirmedGaps;
   if (growth_.left_out > static_cast<double>(most)) return std::nullopt;
-  const int width = problem_.tables.width;
-  MissingList list(*workspace_);
-  for (int term = 0; term < std::ssize(problem_.tables.terms); ++term) {
-    const std::vector<Literal> tuples = list.find_all(problem_, census_, grid_, term, most);
-    if (list.is_sample()) return std::nullopt;
-    for (auto tuple = tuples.begin(); tuple != tuples.end(); tuple += width) {
-      if (!problem_.constraints.admits_tuple(problem_.unpadded(&*tuple))) continue;
-      gaps.insert(gaps.end(), {term, 1});
-      gaps.insert(gaps.end(), tuple, tuple + width);
-    }
-  }
-  standing_.complete = gaps.empty();
+  auto gaps = find_gaps(problem_, census_, *workspace_, grid_, most, [&](const Literal* tuple) {
+    return problem_.constraints.admits_tuple(problem_.unpadded(tuple));
+  });
+  if (gaps) standing_.complete = gaps->empty();
   return gaps;
 }
 
@@ -191,7 +182,7 @@ bool Job::goes_on() const {
 
 void Job::start_search(Executors executors, int max_workers) {
   guard_search([&] {
-    const std::optional<std::vector<int>> gaps = resumed_ ? std::vector<int>() : find_gaps();
+    const std::optional<std::vector<int>> gaps = resumed_ ? std::vector<int>() : gaps_left();
     if (!gaps || !goes_on()) return;
     monitor_.report(Progress::Phase::kShrinking, 0, grid_.rows());
     if (!resumed_ && gaps->empty()) rounds_ = run_opening(next_round(), grid_, rounds_);

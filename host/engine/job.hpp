@@ -62,7 +62,7 @@ class Job {
   [[nodiscard]] std::span<const Literal> best_cells() const;
   [[nodiscard]] Array to_array(std::vector<Literal> cells) const;
   void add_start_rows(const Array& start, int max_rows);
-  std::optional<std::vector<int>> find_gaps();
+  std::optional<std::vector<int>> gaps_left();
   Round next_round();
   void prepare_slice();
   void save(bool even_if_early);

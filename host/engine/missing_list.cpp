@@ -56,4 +56,36 @@ std::vector<Literal> MissingList::find_all(const Problem& problem, const Census&
   }
 }
 
+std::optional<std::vector<int>> find_gaps(const Problem& problem, const Census& census,
+                                          Workspace& workspace, Grid& grid, std::size_t most,
+                                          const std::function<bool(const Literal*)>& is_wanted) {
+  std::vector<int> gaps;
+  const int width = problem.tables.width;
+  MissingList list(workspace);
+  for (int term = 0; term < std::ssize(problem.tables.terms); ++term) {
+    const std::vector<Literal> tuples = list.find_all(problem, census, grid, term, most);
+    if (list.is_sample()) return std::nullopt;
+    for (auto tuple = tuples.begin(); tuple != tuples.end(); tuple += width) {
+      if (!is_wanted(&*tuple)) continue;
+      gaps.insert(gaps.end(), {term, 1});
+      gaps.insert(gaps.end(), tuple, tuple + width);
+    }
+  }
+  return gaps;
+}
+
+void remove_held(std::vector<Literal>& list, int width, const std::vector<std::uint8_t>& held) {
+  const std::uint8_t* flags = held.data();
+  Literal* kept = list.data();
+  for (const Literal *at = kept, *end = at + list.size(); at != end; at += width) {
+    std::uint8_t covered = 1;
+    for (int i = 0; i < width; ++i) {
+      kept[i] = at[i];
+      covered &= flags[at[i]];
+    }
+    kept += covered != 0 ? 0 : width;
+  }
+  list.resize(kept - list.data());
+}
+
 }  // namespace tway

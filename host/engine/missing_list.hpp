@@ -1,6 +1,8 @@
 // A list, in an executor's memory, of tuples that no row holds.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <vector>
 
 #include "engine/census.hpp"
@@ -44,5 +46,15 @@ class MissingList {
   std::size_t capacity_ = 0;
   kernels::Word sample_ = ~kernels::Word{0}, salt_ = 0;
 };
+
+/// The tuples that the grid lacks and `is_wanted`, as `kernels::Records`; nothing if a term lacks
+/// more than `most`.
+std::optional<std::vector<int>> find_gaps(const Problem& problem, const Census& census,
+                                          Workspace& workspace, Grid& grid, std::size_t most,
+                                          const std::function<bool(const Literal*)>& is_wanted);
+
+/// Takes the tuples whose literals all have a flag in `held` off a list. The others keep their
+/// order.
+void remove_held(std::vector<Literal>& list, int width, const std::vector<std::uint8_t>& held);
 
 }  // namespace tway

@@ -15,7 +15,16 @@ constexpr double kReportSeconds = 0.05;
 // A job this small is not worth the time that it takes to ask the system.
 constexpr double kAlwaysFreeBytes = 32 << 20;
 
-/// The least of what the kernel, the container and the shell's limit allow.
+std::string in_units(double bytes) {
+  for (const char* unit : {"bytes", "KB", "MB", "GB", "TB"}) {
+    if (bytes < 1000) return fmt::format("{:.3g} {}", bytes, unit);
+    bytes /= 1024;
+  }
+  return fmt::format("{:.3g} PB", bytes);
+}
+
+}  // namespace
+
 double free_bytes() {
   auto bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   std::ifstream meminfo("/proc/meminfo");
@@ -31,16 +40,6 @@ double free_bytes() {
   }
   return bytes;
 }
-
-std::string in_units(double bytes) {
-  for (const char* unit : {"bytes", "KB", "MB", "GB", "TB"}) {
-    if (bytes < 1000) return fmt::format("{:.3g} {}", bytes, unit);
-    bytes /= 1024;
-  }
-  return fmt::format("{:.3g} PB", bytes);
-}
-
-}  // namespace
 
 double Monitor::seconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();

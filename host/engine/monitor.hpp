@@ -16,6 +16,9 @@ struct Interrupted : std::exception {
   Result::Stop stop;
 };
 
+/// The least of what the kernel, the container and the shell's limit allow.
+double free_bytes();
+
 class Monitor {
  public:
   /// The options must outlive the monitor.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "engine/rarity.hpp"
+
 namespace tway {
 namespace {
 
@@ -11,6 +13,9 @@ constexpr double kWorkPerTuple = 10'000, kLeastWork = 3e7, kMostWork = 3e9;
 constexpr double kStallSteps = 100'000;
 constexpr double kPerEffort = 4;
 constexpr int kFewestTrialWords = 6;
+// Weights that rise fast get a short run further. In a long one they drown the rarities, which cost
+// the SPIN verifier over 1% of its rows at strength 4.
+constexpr std::uint64_t kWorkBeforeCalm = 2'000'000'000;
 
 }  // namespace
 
@@ -29,8 +34,9 @@ Budget budget_for(const Options& options, const Census& census) {
 }
 
 // What lost on the CASA models: annealing, random moves of cells with no loss, rewrites of random
-// rows, noise in the scores, forgetting weights sooner, and more than four gaps in a step.
-kernels::Policy policy_for(const Problem& problem, int lane) {
+// rows, noise in the scores, forgetting weights sooner, more than four gaps in a step, restarts,
+// and asking a SAT solver to do the work of up to 13 rows in one fewer.
+kernels::Policy policy_for(const Problem& problem, int lane, std::uint64_t work_done) {
   constexpr int kManyConstrainedColumns = 64;
   const int constrained = problem.constraints.constrained_columns();
   // Choosing a row should not cost much more than changing it.
@@ -50,6 +56,8 @@ kernels::Policy policy_for(const Problem& problem, int lane) {
               .only_descends = false};
   } else if (constrained == 0) {
     policy.raises_per_1024 = 150;
+  } else if (work_done > kWorkBeforeCalm && !constraints_decide(problem)) {
+    policy.raises_per_1024 = 130;
   }
   // Where all tuples are about as hard, weights are only noise.
   if (lane % 2 == 1) policy.raises_per_1024 /= 5;

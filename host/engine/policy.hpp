@@ -13,7 +13,7 @@ struct Budget {
 
 Budget budget_for(const Options& options, const Census& census);
 
-kernels::Policy policy_for(const Problem& problem, int lane);
+kernels::Policy policy_for(const Problem& problem, int lane, std::uint64_t work_done);
 
 /// For an array that is short of rows: take no move that makes things worse, until that stalls.
 kernels::Policy descent_policy();

@@ -122,6 +122,7 @@ std::span<const kernels::Search> Portfolio::begin_slice(std::uint64_t most_work,
   if (is_between_slices()) {
     totals_.slice_left =
         std::clamp<Cost>(work() / 8, kShortestSlice, races_ ? kLongestRaceSlice : kLongestSlice);
+    totals_.slice_began = work();
     totals_.rows_before = leader().counters().best_rows;
   }
   slice_end_ = lanes_.front().shrinker->counters().work + totals_.slice_left;
@@ -133,7 +134,8 @@ std::span<const kernels::Search> Portfolio::begin_slice(std::uint64_t most_work,
     kernels::Search& search = lane.shrinker->search();
     search.seed = kernels::scramble(setup_.seed + index);
     search.pause_at_work = lane.shrinker->counters().work + slice;
-    search.policy = descends() ? descent_policy() : policy_for(problem_, index);
+    search.policy =
+        descends() ? descent_policy() : policy_for(problem_, index, totals_.slice_began);
     search.stall_steps = descends() ? kDescentStallSteps : ~kernels::Count{0};
     // A descent ends at the first complete array, so that the usual policy takes over.
     search.target_rows = descends() ? std::numeric_limits<int>::max() : target_rows;

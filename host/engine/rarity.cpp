@@ -19,15 +19,13 @@ int sixteenths(double number) {
   return std::ilogb(number * std::sqrt(2.0));
 }
 
-/// Where a typical tuple is long and has several constrained columns, sizes say little about which
-/// are hard. On the SPIN simulator at strength 6, weights by size cost over 2% of the rows.
+}  // namespace
+
 bool constraints_decide(const Problem& problem) {
   const int strength = problem.tables.width;
   return strength >= 5 &&
          strength * problem.constraints.constrained_columns() >= 2 * problem.layout.columns();
 }
-
-}  // namespace
 
 std::vector<int> rarities_for(const Problem& problem, int rows) {
   const Layout& layout = problem.layout;

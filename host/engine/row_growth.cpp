@@ -93,18 +93,7 @@ class RowGrowth {
     held_.assign(layout_.literals() + 1, 0);
     held_.back() = 1;
     for (const Literal literal : row) held_[literal] = 1;
-    const std::uint8_t* held = held_.data();
-    const int width = width_;
-    Literal* kept = list_.data();
-    for (const Literal *at = kept, *end = at + list_.size(); at != end; at += width) {
-      std::uint8_t covered = 1;
-      for (int i = 0; i < width; ++i) {
-        kept[i] = at[i];
-        covered &= held[at[i]];
-      }
-      kept += covered != 0 ? 0 : width;
-    }
-    list_.resize(kept - list_.data());
+    remove_held(list_, width_, held_);
   }
 
   /// Holds all of a tuple or none of it. A first choice that fails is excluded, to fail only once.

@@ -56,9 +56,9 @@ Shrinker::Shrinker(Problem& problem, const Census& census, Workspace& workspace,
   search_.masks = workspace.masks();
   search_.planes = {.bits = planes_.upload(grid.planes()), .stride = grid.plane_stride()};
   // With too few rows, the aim is to cover the most tuples, so all count alike.
-  weighed_rows_ = setup.snapshot != nullptr ? setup.snapshot->weighed_rows
-                  : gaps.empty()            ? rows
-                                            : 0;
+  weighed_rows_ = setup.snapshot != nullptr             ? setup.snapshot->weighed_rows
+                  : gaps.empty() && setup.weighs_rarity ? rows
+                                                        : 0;
   search_.rarity = rarity_view(rarities_.upload(rarities_for(problem, weighed_rows_)));
   // The same for both ways and any rows that are left, or the device would have a say in the rows.
   const double cell_cost = std::min(scan_cost(problem, setup.first_rows),
@@ -106,7 +106,10 @@ Shrinker::Shrinker(Problem& problem, const Census& census, Workspace& workspace,
 }
 
 bool Shrinker::suits_counters(const Problem& problem, const Census& census, int rows) {
-  return counter_cost(problem, census, rows) < scan_cost(problem, rows);
+  // Listing a row's ranks costs this much for each column, which decides for wide pairwise models.
+  constexpr double kPerColumn = 8;
+  return counter_cost(problem, census, rows) + kPerColumn * problem.layout.columns() <
+         scan_cost(problem, rows);
 }
 
 double Shrinker::bytes(const Problem& problem, int rows, int shards) {
@@ -162,6 +165,17 @@ bool Shrinker::collect() {
   reserve_gaps(counters_.room_needed + counters_.room_needed / 2,
                gaps_.download(static_cast<std::size_t>(counters_.gaps) * search_.gaps.stride));
   return false;
+}
+
+void Shrinker::set_cell(int row, Literal literal) {
+  std::copy_n(search_.row(row), problem_.layout.columns(), search_.edited);
+  search_.edited[problem_.layout.column_of(literal)] = literal;
+  search_.counters->edit_row = row;
+  // A search that has waited for room starts with its planned edit.
+  search_.counters->action = kernels::Action::kNeedsRoom;
+  do {
+    executor_.run(search_);
+  } while (!collect());
 }
 
 SearchSnapshot Shrinker::snapshot() const {

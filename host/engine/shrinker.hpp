@@ -18,6 +18,7 @@ class Shrinker {
     bool counts_tuples = false;  ///< use a `CounterLedger`; needs an executor on the host
     int first_rows = 0;          ///< of the job, which decide what a move counts for
     int max_workers = 1;
+    bool weighs_rarity = true;
     const SearchSnapshot* snapshot = nullptr;  ///< to go on from; the grid has its cells
   };
 
@@ -33,9 +34,12 @@ class Shrinker {
   /// What to give the executor. The caller sets its seed, policy and limits, and calls `collect`
   /// after.
   kernels::Search& search() { return search_; }
+  [[nodiscard]] const kernels::Search& search() const { return search_; }
   /// Reads the outcome of a run, and makes room if the search asked for it. False if it did.
   bool collect();
   void read_counters();
+  /// For a caller that chooses the moves itself, and sets no policy or limit. Only on the host.
+  void set_cell(int row, Literal literal);
 
   [[nodiscard]] const kernels::SearchCounters& counters() const { return counters_; }
   /// The best array at the last `collect`, row after row.

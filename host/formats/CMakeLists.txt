@@ -3,7 +3,6 @@ find_package(Iconv REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(simdutf REQUIRED)
-find_package(utf8proc REQUIRED)
 
 tway_library(tway_formats
   acts_text.cpp
@@ -21,6 +20,7 @@ tway_library(tway_formats
   dimacs.cpp
   json_model_reader.cpp
   json_model_writer.cpp
+  json_text.cpp
   letter_case.cpp
   levels.cpp
   markdown.cpp
@@ -45,5 +45,5 @@ target_link_libraries(tway_formats PRIVATE
   tway_constraints Boost::parser Iconv::Iconv nlohmann_json::nlohmann_json pugixml::pugixml)
 
 # These run once for each file and take long to optimise.
-set_source_files_properties(json_model_reader.cpp json_model_writer.cpp notation_grammar.cpp
-  PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O1>")
+set_source_files_properties(json_model_reader.cpp json_model_writer.cpp json_text.cpp
+  notation_grammar.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O1>")

@@ -49,6 +49,12 @@ std::optional<ArrayFormat> array_format_of_file(const std::string& path) {
   return find_format(&Writer::extension, formats::extension_of(path));
 }
 
+std::string_view extension_for(ArrayFormat format) {
+  if (format == ArrayFormat::kExcel) return ".csv";
+  const std::string_view own = std::ranges::find(kWriters, format, &Writer::format)->extension;
+  return own.empty() ? ".txt" : own;
+}
+
 void write_array(std::ostream& out, const Model& model, const Array& rows, ArrayFormat format) {
   validate(model, rows);
   std::ranges::find(kWriters, format, &Writer::format)->write(out, model, rows);

@@ -111,30 +111,6 @@ void write_table(std::ostream& out, const Model& model, const Array& rows, const
 
 std::string comma_field(std::string_view text) { return csv_field(text, ','); }
 
-/// Digits that a spreadsheet shows as they are: no needless zero or plus sign, and not too many.
-bool is_plain_number(std::string_view text) {
-  constexpr std::size_t kMostDigitsShown = 11;
-  if (text.starts_with('-') && text != "-0") text.remove_prefix(1);
-  const std::vector<std::string_view> parts = split(text, ".");
-  const auto is_digits = [](std::string_view part) { return consists_of(part, kDigits); };
-  return text.size() <= kMostDigitsShown && parts.size() <= 2 &&
-         std::ranges::all_of(parts, is_digits) && (parts[0] == "0" || !parts[0].starts_with('0')) &&
-         (parts.size() == 1 || !text.ends_with('0'));
-}
-
-// An apostrophe keeps a cell from running as a formula, or turning into another number or a date.
-std::string excel_field(std::string_view text) {
-  const std::string_view core = trimmed(text);
-  const bool is_formula = core.find_first_of("=+-@'") == 0 || text.find_first_of("\t\r\n") == 0;
-  const bool is_figure = consists_of(core, "0123456789.,/:-+%$()eE ") &&
-                         core.find_first_of(kDigits) != std::string_view::npos;
-  const bool needs_guard = (is_formula || is_figure) && !is_plain_number(text);
-  // Where Excel splits at semicolons, one inside a cell could start a formula of its own.
-  const bool has_separator = text.find_first_of(";\t") != std::string_view::npos;
-  const std::string guarded = (needs_guard ? "'" : "") + std::string(text);
-  return has_separator ? csv_quoted(guarded) : comma_field(guarded);
-}
-
 std::string json_string(std::string_view text) {
   std::string quoted = "\"";
   for (const char c : text) {
@@ -173,7 +149,7 @@ void write_tsv(std::ostream& out, const Model& model, const Array& rows) {
 
 void write_excel_csv(std::ostream& out, const Model& model, const Array& rows) {
   out << "\uFEFF";  // without it Excel reads the system's code page
-  write_table(out, model, rows, {.after_row = "\r\n"}, excel_field);
+  write_table(out, model, rows, {.after_row = "\r\n"}, spreadsheet_field);
 }
 
 void write_json_array(std::ostream& out, const Model& model, const Array& rows) {

@@ -54,5 +54,8 @@ class RecordReader {
 std::string csv_quoted(std::string_view text);
 /// In quotes only if a reader would otherwise change it.
 std::string csv_field(std::string_view text, char separator);
+/// For commas, with an apostrophe where a cell would run as a formula, or turn into another number
+/// or a date.
+std::string spreadsheet_field(std::string_view text);
 
 }  // namespace tway::formats

@@ -145,7 +145,8 @@ LoadedModel read_any(const Text& text, std::vector<std::string> files) {
   return loaded;
 }
 
-// Errs towards a level spec, so that a mistyped one is not reported as a missing file.
+}  // namespace
+
 bool is_level_spec(const std::string& argument) {
   std::error_code ignored;
   if (std::filesystem::is_regular_file(argument, ignored)) return false;
@@ -154,8 +155,6 @@ bool is_level_spec(const std::string& argument) {
   return spec.find('^') != std::string_view::npos ||
          (is_digit(spec.front()) && spec.find('.') == std::string_view::npos);
 }
-
-}  // namespace
 
 void check_limits(std::int64_t columns, std::int64_t values, const Location& location) {
   if (columns <= limits::kColumns && values <= limits::kValues) return;

@@ -42,4 +42,7 @@ WrittenModel write_json_model(const Model& model);
 /// Throws if a model has grown past `tway::limits` at `location`. Call it before allocating.
 void check_limits(std::int64_t columns, std::int64_t values, const Location& location);
 
+/// Errs towards a level spec, so that a mistyped one is not reported as a missing file.
+bool is_level_spec(const std::string& argument);
+
 }  // namespace tway::formats

@@ -230,14 +230,45 @@ TEST_CASE_METHOD(Program, "the option --version and --help answer on stdout") {
   CHECK_THAT(help.out, ContainsSubstring("shrink"));
 }
 
+TEST_CASE_METHOD(Program, "the coverage report lists each fault, and names stay text in it") {
+  write("m.pict", "<b>: <i>, x\nc: 1, 2\nd: 1, 2\nIF [c] = 1 THEN [d] = 1;\n");
+  write("rows.csv", "<b>,c,d\nx,1,2\nx,2,2\n<i>,1,1\n");
+  CHECK(tway({"verify", "m.pict", "rows.csv", "--report", "r.html"}).status == 1);
+  const std::string page = read("r.html");
+  CHECK_THAT(page, ContainsSubstring("Invalid rows: 1") && ContainsSubstring("m.pict:4") &&
+                       ContainsSubstring("Missing tuples: 5") &&
+                       ContainsSubstring("&#60;b&#62;=&#60;i&#62;, c=2") &&
+                       ContainsSubstring("c and d: 1 pair of 3 missing") &&
+                       ContainsSubstring("t = 3: 33.33%") && !ContainsSubstring("<i>"));
+  CHECK_THAT(tway({"verify", "m.pict", "rows.csv", "--report", "rows.csv"}).err,
+             ContainsSubstring("would overwrite"));
+}
+
+TEST_CASE_METHOD(Program, "locate ranks suspects, and proposes rows") {
+  write("m.pict", "a: 1, 2\nb: 1, 2\nc: 1, 2\n");
+  write("results.csv", "Outcome,a,b,c\nPASS,1,1,1\nok,1,2,2\npassed,2,1,2\nFailed,2,2,1\n,2,2,2\n");
+  const Finished run = tway({"locate", "m.pict", "results.csv", "-o", "next.csv"});
+  CHECK(run.status == 0);
+  CHECK_THAT(run.out, ContainsSubstring("3 passed, 1 failed, 1 not run") &&
+                          ContainsSubstring("2 values: 3\n  * a=2, b=2  (in 1 failing row)"));
+  CHECK(read("next.csv") == "a,b,c\n2,2,2\n2,1,1\n1,2,1\n");
+  write("results.csv", "a,b,c,verdict\n1,1,1,pass\n1,1,1,fail\n");
+  CHECK_THAT(tway({"locate", "m.pict", "results.csv"}).out, ContainsSubstring("not repeatable: 1"));
+  write("results.csv", "a,b,c,green\n1,1,1,pass\n");
+  CHECK_THAT(tway({"locate", "m.pict", "results.csv"}).err, ContainsSubstring("--column"));
+  CHECK(tway({"locate", "m.pict", "results.csv", "--column", "green"}).status == 0);
+}
+
 TEST_CASE_METHOD(Program, "the manual has every option") {
   std::ostringstream manual;
   manual << std::ifstream(TWAY_SOURCE_DIR "/docs/command-line.md").rdbuf();
-  std::istringstream help(tway({"shrink", "--help"}).out);
+  std::istringstream help(tway({"reference", "bash"}).out);
   int options = 0;
   for (std::string word; help >> word;) {
+    word = word.substr(0, word.find('\''));
     if (!word.starts_with("--")) continue;
-    CHECK_THAT(manual.str(), ContainsSubstring(word));
+    CAPTURE(word);
+    CHECK(manual.view().find(word) != std::string::npos);
     ++options;
   }
   CHECK(options > 10);

@@ -25,7 +25,8 @@ void redirect(int stream, const std::string& path, int flags) {
 
 Process::Process(const Scratch& folder, const Words& words, const Launch& launch) {
   streams_.write("in", launch.input);
-  Words command = {TWAY_PROGRAM};
+  Words command = launch.launcher;
+  command.emplace_back(TWAY_PROGRAM);
   command.insert(command.end(), words.begin(), words.end());
   std::vector<char*> argv(command.size() + 1);
   for (std::size_t i = 0; i < command.size(); ++i) argv[i] = command[i].data();

@@ -23,6 +23,7 @@ struct Launch {
   std::string input{};
   /// Runs in the child, after its streams are in place.
   std::function<void()> prepare{};
+  Words launcher{};  ///< a command that starts the program
 };
 
 class Process {

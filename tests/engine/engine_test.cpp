@@ -52,6 +52,28 @@ TEST_CASE("every way of growing and shrinking covers random models") {
   });
 }
 
+TEST_CASE("generate and shrink agree with brute force under any options") {
+  for_random_models(static_cast<int>(models_to_try(200)), [&](const Model& model, int seed) {
+    const Options options{
+        .effort = seed % 4, .seed = static_cast<std::uint64_t>(seed), .threads = seed % 3};
+    const std::set<Tuple> goal = goal_tuples(model);
+    const Result result = generate(model, options);
+    require_valid(model, result.rows);
+    REQUIRE(covered_tuples(model, result.rows) == goal);
+    REQUIRE(result.stats.lower_bound <= result.rows.size());
+
+    Options limited = options;
+    limited.max_rows = std::max({model.required.size(), result.rows.size() / 2, std::size_t{1}});
+    const Result part = generate(model, limited);
+    require_valid(model, part.rows);
+    REQUIRE(part.rows.size() <= limited.max_rows);
+    REQUIRE((covered_tuples(model, part.rows) == goal || !part.complete));
+    const Result mended = shrink(model, part.rows, options);
+    require_valid(model, mended.rows);
+    REQUIRE(covered_tuples(model, mended.rows) == goal);
+  });
+}
+
 TEST_CASE("counters and scans make the same moves") {
   const auto cpu = kernels::make_cpu_executor(1);
   const auto check = [&](const Model& model, int /*seed*/) {

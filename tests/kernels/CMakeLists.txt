@@ -5,4 +5,4 @@ target_compile_options(tway_stand_in PRIVATE "$<$<CONFIG:Release>:-O1>")
 
 tway_test(kernels_test
   SOURCES back_ends_test.cpp kernels_test.cpp
-  LIBRARIES tway::tway tway_engine tway_stand_in tway_test_support)
+  LIBRARIES tway_generate tway_stand_in tway_test_support)

@@ -1,5 +1,8 @@
 // Whole runs must give the scalar kernels' rows on every back end.
 #include "tests/kernels/back_ends.hpp"
+
+#include <future>
+
 #include "engine/many.hpp"
 #include "engine/scorer.hpp"
 #include "tests/support/brute_force.hpp"
@@ -91,6 +94,18 @@ TEST_CASE("a short run of every kernel on a GPU") {
 }
 
 TEST_CASE("many jobs at once give what each gives alone") { check_many(nullptr); }
+
+TEST_CASE("generations at once in one process do not disturb each other") {
+  const std::vector<Model> models = {constrained_model(with_binary({3, 3}, 8), 3, 3),
+                                     constrained_model(std::vector<Value>(9, 4), 2, 0)};
+  const auto job = [&](std::size_t index) {
+    return generate(models[index % 2], {.work = 6'000'000, .seed = index / 4, .threads = 1}).rows;
+  };
+  std::vector<std::future<Array>> running;
+  while (running.size() < 6) running.push_back(std::async(std::launch::async, job, running.size()));
+  for (std::size_t index = 0; index < running.size(); ++index)
+    CHECK(running[index].get() == job(index));
+}
 
 TEST_CASE("many jobs at once on the stand-in") { check_many(back_end(kStandIn).get()); }
 

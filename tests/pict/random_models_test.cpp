@@ -11,6 +11,7 @@
 
 #include "tests/support/brute_force.hpp"
 #include "tests/support/random.hpp"
+#include "tests/support/random_model.hpp"
 #include "tway/generate.hpp"
 #include "tway/pict.hpp"
 #include "tway/verify.hpp"
@@ -225,7 +226,7 @@ class RandomPict {
 };
 
 TEST_CASE("random PICT models give what brute force expects, and survive rewriting") {
-  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+  for (std::uint64_t seed = 0; seed < testing::models_to_try(300); ++seed) {
     const RandomPict random(seed);
     CAPTURE(seed, random.text, random.strength);
     Model model = parse_pict({.bytes = random.text}).model;

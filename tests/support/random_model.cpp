@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <limits>
 #include <numeric>
 #include <stdexcept>
@@ -216,6 +217,11 @@ Model random_model(std::uint64_t seed) {
   if (random.one_in(2)) add_terms(random, model);
   if (random.one_in(4)) add_required_rows(random, model);
   return model;
+}
+
+std::uint64_t models_to_try(std::uint64_t quick) {
+  const char* const asked = std::getenv("TWAY_RANDOM_MODELS");
+  return asked == nullptr ? quick : std::stoull(asked);
 }
 
 }  // namespace tway::testing

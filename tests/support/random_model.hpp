@@ -12,4 +12,7 @@ namespace tway::testing {
 /// throws `std::logic_error` if it is given one.
 Model random_model(std::uint64_t seed);
 
+/// How many models a test is to try: `quick`, or what the variable TWAY_RANDOM_MODELS says.
+std::uint64_t models_to_try(std::uint64_t quick);
+
 }  // namespace tway::testing

@@ -29,7 +29,8 @@ class Offers {
  protected:
   detail::events::EventId id_of(const Event& event) {
     // Offers tend to come in the same order each time.
-    if (++last_ < events_.size() && events_[last_] == event) return last_;
+    ++last_;
+    if (last_ < events_.size() && events_[last_] == event) return last_;
     last_ = std::find(events_.begin(), events_.end(), event) - events_.begin();
     if (last_ == events_.size()) events_.push_back(event);
     return last_;

@@ -83,6 +83,9 @@ std::optional<ArrayFormat> array_format_named(std::string_view name);
 /// The format that a file's extension stands for, if any.
 std::optional<ArrayFormat> array_format_of_file(const std::string& path);
 
+/// The reverse, with its dot.
+std::string_view extension_for(ArrayFormat format);
+
 /// Writes `kUnset` as `*`, and a value's names in turn. The caller checks the stream's state.
 void write_array(std::ostream& out, const Model& model, const Array& rows,
                  ArrayFormat format = ArrayFormat::kCsv);

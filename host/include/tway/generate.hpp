@@ -72,6 +72,7 @@ struct Stats {
   double seconds = 0;
   std::uint64_t moves = 0;  ///< cells changed while shrinking
   std::uint64_t work = 0;
+  std::uint64_t checks = 0;      ///< rows that a classic algorithm has asked its handler about
   Device device = Device::kCpu;  ///< the one that ran
 };
 

@@ -1,0 +1,6 @@
+foreach(name own_algorithm own_handler)
+  add_library(${name} MODULE ${name}.cpp)
+  target_link_libraries(${name} PRIVATE tway::tway)
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/examples")
+  set_property(GLOBAL APPEND PROPERTY TWAY_EXAMPLES ${name})
+endforeach()
