@@ -24,6 +24,7 @@ bool ends_in(const Store& store, std::initializer_list<Store::Event> order,
   if (store.history.back().event != *wanted) return false;
   for (const Store::Entry& entry : store.history | std::views::reverse) {
     if (entry.event == undone_by) return false;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions)
     if (entry.event == *wanted && ++wanted == std::rend(order)) return true;
   }
   return false;

@@ -123,9 +123,9 @@ class Simulation {
     return failure;
   }
 
-  /// `first` is a copy, since the loop is about to run again.
-  Failure explained(Ending first,
-                    std::uint64_t seed) {  // NOLINT(performance-unnecessary-value-param)
+  Failure explained(const Ending& ending_in_loop, std::uint64_t seed) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the loop is about to run again
+    const Ending first = ending_in_loop;
     const std::string origin = fmt::format("with seed {}, it first failed at step {}, at {:.3f} ms",
                                            seed, first.trace.size(), duration_of(first.trace));
     const Trace shortest = shrunk(loop_, first.trace, options_.max_shrinks);

@@ -9,8 +9,8 @@ namespace tway::detail::picks {
 namespace {
 
 constexpr int kProbes = 12;
-/// Later picks than these are left to chance.
-constexpr std::size_t kMostSlots = 256;
+/// Later picks are left to chance. The default reps can afford the pairs of this many integers.
+constexpr std::size_t kMostSlots = 200;
 /// Keeps the engine's time in proportion to the number of cases.
 constexpr double kTuplesForEachCase = 2'000;
 constexpr double kMostTuples = 2e7;

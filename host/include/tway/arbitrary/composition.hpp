@@ -83,7 +83,7 @@ auto variants(std::index_sequence<Is...> /*positions*/, const Gs&... kinds) {
 
 /// Stands for the generator that `open` returns, or points to, each time that it is needed.
 template <class G, class Open>
-auto opened_by(Open open) {
+auto opened_by(const Open& open) {
   return domain_if_all<G>(
       Arbitrary<typename G::value_type>([open](Picker& pick) { return open()->build(pick); }),
       [open](const auto& value, Unpicker& out) { out.part(*open(), value); });
@@ -118,6 +118,7 @@ auto combine(const Gs&... parts) {
 /// The same. The factories' `combine` would take this first part for a function.
 template <template <class> class G, class T, class U, class... Us>
   requires detail::picks::NotAllFactories<G<T>>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it must match that overload's parameter
 auto combine(G<T> first, const Factory<U>& second, const Factory<Us>&... rest) {
   return detail::picks::tuples(std::index_sequence_for<T, U, Us...>(), first, second, rest...);
 }

@@ -113,9 +113,9 @@ namespace detail::picks {
 /// A domain if all the parts are, and otherwise `forwards`. Give a generic lambda for `backwards`,
 /// which is then compiled only if it is needed.
 template <class... Parts, class T, class Backwards>
-auto domain_if_all(Arbitrary<T> forwards, [[maybe_unused]] Backwards backwards) {
+auto domain_if_all(Arbitrary<T> forwards, [[maybe_unused]] Backwards&& backwards) {
   if constexpr ((IsDomain<Parts> && ...)) {
-    return Domain<T>(std::move(forwards), std::move(backwards));
+    return Domain<T>(std::move(forwards), std::forward<Backwards>(backwards));
   } else {
     return forwards;
   }
