@@ -101,6 +101,8 @@ int main(int argc, char** argv) try {
       {"20 leaves with alternatives", records(20), 3},
       {"200 leaves of 4 levels", flat(200, 4), 3},
       {"200 leaves with alternatives", records(200), 3},
+      {"200 leaves in 8 wide alternatives",
+       joined(Numbers(4, tway::one_of(flat(25, 3), flat(25, 3)))), 3},
       {"200 leaves in 20 capped groups", joined(Numbers(20, flat(10, 3).capped(1))), 2},
       {"strings, unrolled", strings(5), 3},
       {"strings, deferred", deferred_strings().deferral_budget(5), 3},

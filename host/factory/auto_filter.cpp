@@ -132,7 +132,7 @@ class ThrowLearner {
     std::vector<Choices> missing;
     for (const std::vector<Cell>& tuple : verdict.missing_examples) {
       Choices& choices = missing.emplace_back(wave_.path_to(columns_.root()));
-      for (const Cell cell : tuple) wave_.pin(columns_.pick_of(cell), choices);
+      for (const Cell cell : tuple) columns_.pin(cell, choices);
     }
     std::ranges::stable_sort(suspects_, {}, &Suspect::variations);
     std::ranges::stable_partition(suspects_, [&](const Suspect& suspect) {
@@ -175,6 +175,7 @@ class ThrowLearner {
     for (const std::vector<Cell>& tuple : verdict.missing_examples) {
       std::vector<Pick> picks;
       for (const Cell cell : tuple) picks.push_back(columns_.pick_of(cell));
+      std::erase_if(picks, [](Pick pick) { return pick.choice == kUnset; });
       text += "\n  " + on_one_line(show_picks(wave_, picks));
     }
     if (verdict.missing > verdict.missing_examples.size()) text += "\n  ...";

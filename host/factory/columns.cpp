@@ -2,13 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <numeric>
 
 namespace tway::detail::factory {
 
 Columns::Columns(const Wave& wave, int root)
-    : wave_(&wave), root_(root), picks_(wave[root].width), homes_(wave[root].end - root) {
-  place(root, 0);
+    : wave_(&wave),
+      root_(root),
+      picks_(wave[root].width),
+      homes_(wave[root].end - root),
+      waiting_(wave[root].width) {
+  place(root, 0, false);
 }
 
 Value Columns::size_of(Column column) const { return static_cast<Value>(picks_[column].size()); }
@@ -21,41 +26,67 @@ void Columns::add_value(Column column, Pick pick) {
   picks_[column].push_back(pick);
 }
 
-void Columns::place(int part, Column column) {
+void Columns::place(int part, Column column, bool shares_fillers) {
   const Part& here = (*wave_)[part];
   const Value begin = size_of(column);
   if (here.kind == Part::Kind::kLeaf) {
     for (int level = 0; level < here.choice_count(); ++level)
       add_value(column, {.part = part, .choice = level});
   } else if (here.choice_count() > 1) {
-    for (const int child : here.children) place_alternative(child, column);
+    place_alternatives(part, column, shares_fillers);
   } else {
     for (Column next = column; const int child : here.children) {
-      place(child, next);
+      place(child, next, shares_fillers);
       next += (*wave_)[child].width;
     }
   }
   homes_[part - root_] = {.column = column, .begin = begin, .end = size_of(column)};
 }
 
-void Columns::place_alternative(int part, Column column) {
+/// Nested alternatives use the fillers of the outermost, which keeps the columns of a long optional
+/// list small. They cannot where the goal may name a part in between.
+void Columns::place_alternatives(int part, Column column, bool shares_fillers) {
   const Part& here = (*wave_)[part];
-  std::vector<Stretch> others;
-  for (Column other = column + 1; other < column + (*wave_)[here.parent].width; ++other)
-    others.push_back({.column = other, .begin = size_of(other)});
-  place(part, column);
-  for (Stretch other : others) {
-    if (other.column >= column + here.width)
-      add_value(other.column, {.part = here.parent, .choice = here.place});
-    other.end = size_of(other.column);
-    ties_.emplace_back(homes_[part - root_], other);
+  std::vector<std::size_t> earlier;
+  for (int offset = 0; offset < here.width; ++offset)
+    earlier.push_back(waiting_[column + offset].size());
+  for (const int child : here.children)
+    place_alternative(child, column, !here.has_strength_modifiers);
+  if (shares_fillers) return;
+  for (const std::size_t kept : earlier) {
+    std::vector<std::size_t>& waiting = waiting_[column];
+    for (const std::size_t tie : std::span(waiting).subspan(kept))
+      ties_[tie].filler = size_of(column);
+    if (waiting.size() > kept) add_value(column, {.part = part, .choice = kUnset});
+    waiting.resize(kept);
+    ++column;
   }
 }
 
-Condition Columns::is_among(Stretch stretch) {
+void Columns::place_alternative(int part, Column column, bool shares_fillers) {
+  const Part& here = (*wave_)[part];
+  std::vector<std::pair<Stretch, std::size_t>> others;
+  for (Column other = column + 1; other < column + (*wave_)[here.parent].width; ++other)
+    others.push_back({{.column = other, .begin = size_of(other)}, waiting_[other].size()});
+  place(part, column, shares_fillers);
+  for (auto [own, waited] : others) {
+    own.end = size_of(own.column);
+    if (own.column >= column + here.width || waiting_[own.column].size() > waited)
+      waiting_[own.column].push_back(ties_.size());
+    ties_.push_back({.alternative = part, .own = own});
+  }
+}
+
+Condition Columns::is_among(Stretch stretch, Value also) {
   std::vector<Value> values(stretch.end - stretch.begin);
   std::iota(values.begin(), values.end(), stretch.begin);
+  if (also != kUnset) values.push_back(also);
   return is_in(stretch.column, std::move(values));
+}
+
+bool Columns::pin(Cell cell, Choices& choices) const {
+  return cell.value == kUnset || pick_of(cell).choice == kUnset ||
+         wave_->pin(pick_of(cell), choices);
 }
 
 Predicate Columns::predicate_of(int filtered) const {
@@ -64,9 +95,8 @@ Predicate Columns::predicate_of(int filtered) const {
                         choices = Choices()](Row row) mutable {
     choices = start;
     for (Column column = first; const Value value : row) {
-      const Cell cell{.column = column++, .value = value};
       // No filter is shown a mixture of alternatives, which no valid row holds anyway.
-      if (value != kUnset && !wave_->pin(pick_of(cell), choices)) return false;
+      if (!pin({.column = column++, .value = value}, choices)) return false;
     }
     return choices[filtered] == kUnset || wave_->filters_accept(filtered, choices);
   };
@@ -81,8 +111,12 @@ Model Columns::model() const {
   for (Column column = 0; column < std::ssize(picks_); ++column) sizes.push_back(size_of(column));
   Model model = model_of_sizes(sizes);
   model.strength = 0;
-  for (const auto& [one, other] : ties_)
-    model.constraints.push_back({.condition = iff(is_among(one), is_among(other))});
+  for (const auto& [alternative, own, filler] : ties_) {
+    const Condition taken = is_present(alternative);
+    model.constraints.push_back({.condition = implies(taken, is_among(own, filler))});
+    if (own.begin < own.end)
+      model.constraints.push_back({.condition = implies(is_among(own), taken)});
+  }
   for (const int filtered : wave_->filtered()) {
     if (within(filtered) >= 0) model.predicates.push_back(predicate_of(filtered));
   }
@@ -100,14 +134,6 @@ std::vector<Column> Columns::columns_of(int part) const {
   return columns;
 }
 
-void Columns::add_foreign_cells(int part, std::vector<Cell>& cells) const {
-  for (const Column column : columns_of(part)) {
-    for (Cell cell{.column = column, .value = 0}; cell.value < size_of(column); ++cell.value) {
-      if (!wave_->contains(part, pick_of(cell).part)) cells.push_back(cell);
-    }
-  }
-}
-
 Condition Columns::is_present(int part) const { return is_among(homes_[part - root_]); }
 
 Condition Columns::is_picked(Pick pick) const {
@@ -117,10 +143,21 @@ Condition Columns::is_picked(Pick pick) const {
   return is(home.column, home.begin + pick.choice);
 }
 
+std::vector<Value> Columns::row_of(const Choices& choices) const {
+  // A filler comes after the levels, and the inner fillers, that it stands in for.
+  const auto is_taken = [&](Pick pick) {
+    return pick.choice == kUnset ? choices[pick.part] != kUnset : choices[pick.part] == pick.choice;
+  };
+  std::vector<Value> row;
+  for (const std::vector<Pick>& picks : picks_)
+    row.push_back(static_cast<Value>(std::ranges::find_if(picks, is_taken) - picks.begin()));
+  return row;
+}
+
 Choices Columns::choices_of(Row row) const {
   Choices choices(wave()[0].end, kUnset);
   for (Column column = 0; const Value value : row)
-    wave_->pin(pick_of({.column = column++, .value = value}), choices);
+    pin({.column = column++, .value = value}, choices);
   return choices;
 }
 

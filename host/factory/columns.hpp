@@ -1,12 +1,10 @@
 // Lays a subtree of a wave out as the columns of a model.
 //
-// A synthesis puts its children side by side. Alternatives share columns: each column's values are
-// the levels of one leaf from each alternative, or a filler where the alternative is too narrow,
-// and constraints keep a row within one alternative. So there are as many columns as the largest
-// case has leaves, and no value means "absent". Any t columns then hold only leaves that can occur
-// together. A filler says no more than that its alternative is taken, which any leaf of that
-// alternative says too, so covering fillers asks for nothing extra and keeps short branches
-// covered.
+// A synthesis puts its children side by side. Alternatives share columns: a column's values are the
+// levels of one leaf from each, and a filler for those that are too narrow to reach it. Constraints
+// keep a row within one alternative. So there are as many columns as the largest case has leaves,
+// and any t columns hold only leaves that can occur together. A filler follows from any leaf of a
+// narrow alternative, so covering it asks for nothing extra, and keeps short branches covered.
 #pragma once
 
 #include <span>
@@ -30,13 +28,16 @@ class Columns {
   /// The part itself if it is below the root, the root if the part is above, and otherwise -1.
   [[nodiscard]] int within(int part) const;
   [[nodiscard]] std::vector<Column> columns_of(int part) const;
-  /// The values in a part's columns that are for other alternatives.
-  void add_foreign_cells(int part, std::vector<Cell>& cells) const;
+  [[nodiscard]] Value size_of(Column column) const;
 
+  /// A filler's is `kUnset` at the alternatives that it belongs to.
   [[nodiscard]] Pick pick_of(Cell cell) const { return picks_[cell.column][cell.value]; }
+  /// Like `Wave::pin`. An unset cell or a filler changes nothing.
+  bool pin(Cell cell, Choices& choices) const;
   [[nodiscard]] Condition is_present(int part) const;
   [[nodiscard]] Condition is_picked(Pick pick) const;
   [[nodiscard]] Choices choices_of(Row row) const;
+  [[nodiscard]] std::vector<Value> row_of(const Choices& choices) const;
 
  private:
   /// Some neighbouring values of a column.
@@ -46,19 +47,27 @@ class Columns {
     Value end = 0;
   };
 
-  static Condition is_among(Stretch stretch);
-  [[nodiscard]] Value size_of(Column column) const;
+  /// An alternative's values in one of the columns after its first.
+  struct Tie {
+    int alternative;
+    Stretch own;
+    Value filler = kUnset;  ///< if it may leave the column blank
+  };
+
+  static Condition is_among(Stretch stretch, Value also = kUnset);
   [[nodiscard]] Predicate predicate_of(int filtered) const;
   void add_value(Column column, Pick pick);
-  void place(int part, Column column);
-  void place_alternative(int part, Column column);
+  void place(int part, Column column, bool shares_fillers);
+  void place_alternatives(int part, Column column, bool shares_fillers);
+  void place_alternative(int part, Column column, bool shares_fillers);
 
   const Wave* wave_;
   int root_;
   std::vector<std::vector<Pick>> picks_;  ///< for each column and value
   std::int64_t values_ = 0;
   std::vector<Stretch> homes_;  ///< from the root on: each part's values in its first column
-  std::vector<std::pair<Stretch, Stretch>> ties_;  ///< a row has a value in both or in neither
+  std::vector<Tie> ties_;
+  std::vector<std::vector<std::size_t>> waiting_;  ///< for each column, the ties that need a filler
 };
 
 }  // namespace tway::detail::factory

@@ -1,9 +1,11 @@
 #include "factory/cover.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "factory/auto_filter.hpp"
 #include "factory/goal.hpp"
+#include "factory/variations.hpp"
 #include "kernels/base.hpp"
 #include "tway/generate.hpp"
 
@@ -32,10 +34,41 @@ int default_effort(const Model& model) {
   return rows < 1e3 ? 1 : rows < 1e4 ? 2 : rows < 1e5 ? 3 : 4;
 }
 
+/// Filling in free cells can make two rows equal.
+Array distinct(const Array& rows) {
+  std::vector<Row> sorted(rows.begin(), rows.end());
+  std::ranges::sort(sorted, std::ranges::lexicographical_compare);
+  Array kept;
+  for (const Row row : sorted) {
+    if (kept.empty() || !std::ranges::equal(row, kept[kept.size() - 1])) kept.push_back(row);
+  }
+  return kept;
+}
+
+/// When the strength reaches the width there is nothing to pack. The engine would still go through
+/// every mixture of alternatives, of which there can be millions for each case.
+std::optional<Array> all_rows_if_required(const Columns& columns, const Model& model,
+                                          int strength) {
+  constexpr double kMostListed = 1e6;
+  const Part& root = columns.wave()[columns.root()];
+  if (strength < root.width || root.has_strength_modifiers || model.constraints.empty())
+    return std::nullopt;
+  const Variations all(columns.wave(), columns.root(), {});
+  if (all.count() > kMostListed) return std::nullopt;
+  Array rows;
+  std::ignore = all.search_all([&](const Choices& choices) {
+    const std::vector<Value> row = columns.row_of(choices);
+    if (!broken_constraint(model, row)) rows.push_back(row);
+    return false;
+  });
+  return rows;
+}
+
 Array rows_of(const Model& model, const CaseOptions& options) {
   const int effort = options.effort.value_or(default_effort(model));
   try {
-    return generate(model, {.effort = effort, .seed = options.seed, .device = Device::kCpu}).rows;
+    return distinct(
+        generate(model, {.effort = effort, .seed = options.seed, .device = Device::kCpu}).rows);
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::kNoValidRow) throw;
     return {};
@@ -64,9 +97,12 @@ void CoveredWave::cover(int part, int strength, CaseOptions& options) {
   Model model = piece.columns.model();
   model.terms = terms_of(piece.columns, strength);
   if (model.terms.empty()) return;
-  piece.rows = cover_without_throws(
-      piece.columns, std::move(model), [&](const Model& known) { return rows_of(known, options); },
-      options.trial_builds);
+  const auto rows_for = [&](const Model& known) {
+    std::optional<Array> all = all_rows_if_required(piece.columns, known, strength);
+    return all ? std::move(*all) : rows_of(known, options);
+  };
+  piece.rows =
+      cover_without_throws(piece.columns, std::move(model), rows_for, options.trial_builds);
   for (std::size_t row = 0; row < piece.rows.size(); ++row)
     order_.push_back({.piece = &piece, .row = row});
 }

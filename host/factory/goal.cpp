@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace tway::detail::factory {
 namespace {
@@ -41,19 +43,41 @@ Offer joined(Offer offer, const Offer& other, int added_cost) {
   return offer;
 }
 
+/// Like an offer, but one column may come from any of several pools.
+using Product = std::vector<std::pair<std::vector<int>, int>>;
+
+/// The engine pays for each term, so A x B and A x C become A x (B or C). That takes the triples
+/// across n capped factories from n^3 / 6 terms to n - 2.
+std::vector<Product> merged(const Offers& offers) {
+  std::vector<Product> products;
+  std::size_t longest = 0;
+  for (const Offer& offer : offers) {
+    Product& product = products.emplace_back();
+    for (const auto [pool, columns] : offer.shares) product.push_back({{pool}, columns});
+    longest = std::max(longest, product.size());
+  }
+  for (std::size_t open = longest; open-- > 0;) {
+    std::map<Product, std::size_t> places;
+    for (Product& product : std::exchange(products, {})) {
+      std::vector<int> pools;
+      if (open < product.size() && product[open].second == 1) pools.swap(product[open].first);
+      const auto [place, is_new] = places.emplace(product, products.size());
+      if (is_new) products.push_back(std::move(product));
+      for (const int pool : pools) products[place->second][open].first.push_back(pool);
+    }
+  }
+  return products;
+}
+
 class GoalWriter {
  public:
   explicit GoalWriter(const Columns& columns) : columns_(columns), wave_(columns.wave()) {}
 
   std::vector<Term> terms(int strength) {
     std::vector<Term> terms;
-    for (const Offer& offer : maximal(offers_of(columns_.root(), strength))) {
+    for (const Product& product : merged(maximal(offers_of(columns_.root(), strength)))) {
       Term& term = terms.emplace_back();
-      for (const auto [pool, count] : offer.shares) {
-        term.factors.push_back({.columns = pools_[pool].columns, .strength = count});
-        for (const int member : pools_[pool].members)
-          columns_.add_foreign_cells(member, term.unwanted);
-      }
+      for (const auto& [pools, count] : product) add_factor(pools, count, term);
     }
     return terms;
   }
@@ -64,6 +88,31 @@ class GoalWriter {
     std::vector<Column> columns{};
     int branch = 0;  ///< the outermost part that never occurs without them
   };
+
+  void add_factor(const std::vector<int>& pools, int count, Term& term) const {
+    std::set<Column> columns;
+    std::vector<bool> is_wanted(wave_[0].end);
+    for (const int pool : pools) {
+      columns.insert(pools_[pool].columns.begin(), pools_[pool].columns.end());
+      for (const int member : pools_[pool].members)
+        std::fill(is_wanted.begin() + member, is_wanted.begin() + wave_[member].end, true);
+    }
+    const std::size_t unwanted_before = term.unwanted.size();
+    for (const Column column : columns) {
+      for (Cell cell{.column = column, .value = 0}; cell.value < columns_.size_of(column);
+           ++cell.value) {
+        if (!is_wanted[columns_.pick_of(cell).part]) term.unwanted.push_back(cell);
+      }
+    }
+    // Where every row has all the columns, singletons would only multiply their sets.
+    const bool is_always_there = term.unwanted.size() == unwanted_before;
+    Factor& factor = term.factors.emplace_back();
+    for (const Column column : columns) {
+      if (!is_always_there || columns_.size_of(column) > 1) factor.columns.push_back(column);
+    }
+    if (factor.columns.empty()) factor.columns.push_back(*columns.begin());
+    factor.strength = std::min(count, static_cast<int>(factor.columns.size()));
+  }
 
   /// Whether the part offers just the unions of its children's offers, or their offers as they are.
   [[nodiscard]] bool is_unmodified(int part, int strength) const {

@@ -35,7 +35,10 @@ Wave::Wave(int depth, std::vector<Part> parts) : depth_(depth), parts_(std::move
     Part& part = parts_[index];
     part.end = part.children.empty() ? index + 1 : parts_[part.children.back()].end;
     if (part.kind == Part::Kind::kSynthesis) part.width = 0;
+    part.has_strength_modifiers = part.node->cap != kUnlimited;
     for (const int child : part.children) {
+      part.has_strength_modifiers |=
+          parts_[child].zero_cost || parts_[child].has_strength_modifiers;
       const int width = parts_[child].width;
       part.width =
           part.kind == Part::Kind::kSynthesis ? part.width + width : std::max(part.width, width);

@@ -25,11 +25,12 @@ struct Part {
 
   // `Wave` works out the rest.
   std::vector<int> children{};
-  int place = 0;          ///< among the parent's `children`
-  int end = 0;            ///< just past its last descendant
-  int leaves_before = 0;  ///< of those that filters number
-  int width = 1;          ///< the most leaves in one case
-  bool guarded = false;   ///< at or below an auto filter
+  int place = 0;                        ///< among the parent's `children`
+  int end = 0;                          ///< just past its last descendant
+  int leaves_before = 0;                ///< of those that filters number
+  int width = 1;                        ///< the most leaves in one case
+  bool has_strength_modifiers = false;  ///< a cap or a zero cost, here or below
+  bool guarded = false;                 ///< at or below an auto filter
 
   [[nodiscard]] int choice_count() const;
 };

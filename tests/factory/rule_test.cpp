@@ -277,6 +277,12 @@ TEST_CASE("Small factory trees get the fewest cases that their required sets all
   }
 }
 
+TEST_CASE("A singleton is still required when a filter rules out the alternative beside it") {
+  Tree tree = s({cap(s({k(), i({v(1), cap(v(), 0)})}), 1), z(v(3))});
+  tree.filtered = {Levels{{1, 0}}};
+  CHECK(check_against_rule(tree, 1) == 3);
+}
+
 TEST_CASE("Random factory trees cover their required sets, with and without filters") {
   constexpr int kSeeds = 600;
   std::size_t cases = 0;
