@@ -7,7 +7,7 @@
 namespace {
 
 tway::Factory<std::string> strings(int longest) {
-  const auto empty = tway::just("");
+  auto empty = tway::just("");
   if (longest == 0) return empty;
   const auto letter = tway::values_in(std::string_view("abcdefghijklmnopqrstuvwxyz"));
   const auto prepend = [](char head, const std::string& tail) { return head + tail; };

@@ -5,7 +5,7 @@
 namespace tway::detail::factory {
 namespace {
 
-constexpr int kFewestRuns = 32, kMostRuns = 256;
+constexpr int kMostRuns = 256;
 // Most sets cost no run, since a variation that passed holds them.
 constexpr int kMostSmallerSets = 100'000;
 
@@ -13,7 +13,7 @@ constexpr int kMostSmallerSets = 100'000;
 
 CauseSearch::CauseSearch(const Wave& wave, int part, const Choices& failing,
                          const std::vector<Choices>& passed, Finder passes)
-    : wave_(wave), part_(part), passed_(passed), passes_(std::move(passes)), runs_(kFewestRuns) {
+    : wave_(wave), part_(part), passed_(passed), passes_(std::move(passes)) {
   for (int inner = part; inner < wave[part].end; ++inner) {
     const int count = wave[inner].choice_count();
     if (failing[inner] == kUnset || count == 1) continue;

@@ -34,7 +34,7 @@ class CauseSearch {
   const std::vector<Choices>& passed_;
   Finder passes_;
   std::vector<Pick> all_;
-  int runs_;  ///< for each set that is tried
+  int runs_ = 32;  ///< for each set that is tried; more if a variable has more levels
   kernels::Random random_{1};
 };
 

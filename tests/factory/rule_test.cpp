@@ -177,7 +177,8 @@ std::size_t check_against_rule(Tree tree, int strength, int effort = 3) {
   for (const auto& [leaves, cost] : offers_of(tree, strength)) {
     if (tuples_in(made, leaves) != tuples_in(accepted, leaves)) uncovered.push_back(leaves);
   }
-  REQUIRE(uncovered == std::vector<LeafSet>());
+  CAPTURE(uncovered);
+  REQUIRE(uncovered.empty());
   return made.size();
 }
 
