@@ -1,6 +1,6 @@
 """Times the Python package against allpairspy, which must be installed, and against the command.
 
-    PYTHONPATH=build/python python_speed.py build/tway
+PYTHONPATH=build/python python_speed.py build/tway
 """
 
 import importlib
@@ -43,7 +43,16 @@ def against_allpairspy(name: str, sizes: list[int]) -> None:
 
 def against_the_command(size: int, columns: int, strength: int) -> None:
     model = model_of([size] * columns)
-    words = [sys.argv[1], f"{size}^{columns}", "-t", str(strength), "--effort", "0", "-o", "/dev/null"]
+    words = [
+        sys.argv[1],
+        f"{size}^{columns}",
+        "-t",
+        str(strength),
+        "--effort",
+        "0",
+        "-o",
+        "/dev/null",
+    ]
     command, _ = fastest(lambda: subprocess.run(words, check=True, capture_output=True), 3)
     whole, rows = fastest(lambda: tway.generate(model, strength, effort=0), 3)
     dicts, _ = fastest(lambda: list(rows), 3)

@@ -37,7 +37,7 @@ def model_of(sizes: list[int], rules: int) -> str:
 
 
 SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
-    "wide: 1,000 and 10,000 columns": (100, lambda n: model_of([2, 3] * 500 * n, 50 * n)),
+    "wide: 1,000 and 10,000 columns": (100, lambda n: model_of([2] * 1000 * n, 50 * n)),
     "deep: domains of 100 and 1,000": (100, lambda n: model_of([100 * n] * 2 + [7, 5, 3, 2], 10)),
     "rules: 5,000 and 50,000": (10, lambda n: model_of([40] * 30, 5000 * n)),
     "long: 100,000 and 1,000,000 rows": (10, lambda n: model_of([100 * n, 1000, 3, 3, 2], 0)),
@@ -87,6 +87,8 @@ def main() -> None:
     pattern = sys.argv[2] if len(sys.argv) > 2 else ""
     for shape, (need, make) in SHAPES.items():
         chosen = [step for step in steps() if re.search(pattern, f"{shape} {step[0]}")]
+        # Only the wide model is binary.
+        chosen = [step for step in chosen if "dimacs" not in step[0] or shape.startswith("wide")]
         if not chosen:
             continue
         print(f"\n| {shape}; need {need} | small | large | ratio |\n| --- | --- | --- | ---: |")
@@ -97,8 +99,13 @@ def main() -> None:
                 measure(tway, dict(steps())["first array"], folder)
                 add_results(folder)
             for name, words in chosen:
-                (first, before), (second, after) = (measure(tway, words, f) for f in folders.values())
-                print(f"| {name} | {before} | {after} | {second / max(first, 0.001):.0f} |", flush=True)
+                (first, before), (second, after) = (
+                    measure(tway, words, f) for f in folders.values()
+                )
+                print(
+                    f"| {name} | {before} | {after} | {second / max(first, 0.001):.0f} |",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

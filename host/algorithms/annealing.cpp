@@ -16,6 +16,7 @@ class Annealing final : public Algorithm {
  public:
   explicit Annealing(Settings& settings)
       : moves_(settings.whole_number("moves", 200'000, 1)),
+        retries_(settings.whole_number("retries", 1, 0)),
         temperature_(settings.number("temperature", 0.2, 0, 1e9)),
         cooling_(settings.number("cooling", 0.999999, 0, 1)),
         penalty_(settings.number("penalty", 4, 0, 1e9)) {}
@@ -25,7 +26,8 @@ class Annealing final : public Algorithm {
   Array build(Run& run, Handler& handler) override {
     strike_invalid(run, handler);
     return search_sizes(
-        run, [&](int rows, bool clean) { return attempt(run, handler, rows, clean); }, true);
+        run, [&](int rows, bool clean) { return attempt(run, handler, rows, clean); }, retries_,
+        true);
   }
 
  private:
@@ -53,7 +55,7 @@ class Annealing final : public Algorithm {
     return board.rows();
   }
 
-  int moves_;
+  int moves_, retries_;
   double temperature_, cooling_, penalty_;
 };
 

@@ -123,7 +123,7 @@ void Board::apply(const CellMove& move) {
   assert(missing() == expected);
 }
 
-Array search_sizes(Run& run, const Attempt& attempt, bool goes_below) {
+Array search_sizes(Run& run, const Attempt& attempt, int retries, bool goes_below) {
   Run::Core& core = run.core();
   std::optional<Array> best;
   bool clean = false;
@@ -154,7 +154,8 @@ Array search_sizes(Run& run, const Attempt& attempt, bool goes_below) {
     }
     product = std::max(product, of_term);
   }
-  double high = std::min(5 * std::pow(std::ranges::max(core.sizes), tables.width), kMostOverLowest * product);
+  double high =
+      std::min(5 * std::pow(std::ranges::max(core.sizes), tables.width), kMostOverLowest * product);
   auto low = static_cast<int>(std::min(product, kMostRows));
   for (int doublings = 0; !best; ++doublings, high *= 2) {
     if (doublings > kMostDoublings || high > kMostRows) {
@@ -168,11 +169,11 @@ Array search_sizes(Run& run, const Attempt& attempt, bool goes_below) {
     search_between(low, static_cast<int>(high));
   }
   // One unlucky attempt at a large size would otherwise leave the array twice as large as need be.
-  while (std::ssize(*best) > low) {
+  for (int failures = 0; failures < retries && std::ssize(*best) > low;) {
     const int smaller = static_cast<int>(best->size()) - 1;
     search_between(smaller, smaller);
-    if (std::ssize(*best) > smaller) break;
-    search_between(low, smaller - 1);
+    failures = std::ssize(*best) > smaller ? failures + 1 : 0;
+    if (failures == 0) search_between(low, smaller - 1);
   }
   while (goes_below && std::ssize(*best) == low && low > 1) {
     const int above = std::exchange(low, low > kStepBelow ? low - kStepBelow : low / 2);

@@ -59,10 +59,10 @@ class Board {
 using Attempt = std::function<std::optional<Array>(int rows, bool clean)>;
 
 /// The smallest array that a search by thirds finds, from the product of the largest domains up to
-/// five times that of the largest alone. The upper end is doubled while nothing is found,
-/// and attempts are then clean, or more rows would only be more to repair. The size below
-/// the result is tried twice. With
-/// `goes_below`, an array at the lower end leads to five smaller sizes, and so on.
-Array search_sizes(Run& run, const Attempt& attempt, bool goes_below);
+/// five times that of the largest alone. The upper end is doubled while nothing is found, and
+/// attempts are then clean, or more rows would only be more to repair. The size below the result is
+/// tried `retries` more times. With `goes_below`, an array at the lower end leads to five smaller
+/// sizes, and so on.
+Array search_sizes(Run& run, const Attempt& attempt, int retries, bool goes_below);
 
 }  // namespace tway

@@ -14,12 +14,13 @@ constexpr int kLongestDefaultTabu = 5000;
 struct TabuSettings {
   explicit TabuSettings(Settings& settings)
       : moves(settings.whole_number("moves", 80'000, 1)),
+        retries(settings.whole_number("retries", 3, 0)),
         tabu(settings.whole_number("tabu", -1, 0, 10'000'000)),
         samples(settings.whole_number("samples", 10, 1, 100'000)),
         seconds(settings.number("seconds", 600, 0, 1e9)),
         penalty(settings.number("penalty", 4, 0, 1e9)) {}
 
-  int moves;
+  int moves, retries;
   int tabu;  ///< negative if it follows from the array's size
   int samples;
   double seconds, penalty;
@@ -171,7 +172,7 @@ class TabuSearch final : public Algorithm {
     return search_sizes(
         run,
         [&](int rows, bool clean) { return Walk(run, handler, settings_, rows, clean).finish(); },
-        false);
+        settings_.retries, false);
   }
 
  private:

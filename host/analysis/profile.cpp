@@ -10,7 +10,7 @@ namespace {
 
 // A sample of this size puts a curve within about 1%. A solver takes far longer for each tuple.
 constexpr int kSample = 20'000, kSampleForASolver = 4'000;
-constexpr double kMostExactTuples = 200'000, kMostWordsRead = 1e9;
+constexpr double kMostExactTuples = 200'000, kMostWordsRead = 2e8;
 constexpr std::size_t kMostColumnsShown = 60;
 constexpr double kMostPairSteps = 3e8;
 
@@ -39,44 +39,67 @@ void for_each_tuple(const Subject& subject, std::size_t from, std::size_t size, 
   }
 }
 
-/// A bit for each row with no negative value. The others cover only the tuples that have theirs.
-using PositiveRows = std::vector<kernels::Word>;
+/// For each row, whether it has no negative value. The others cover only the tuples with theirs.
+using PositiveRows = std::vector<bool>;
 
-CoverageCurve curve_of(Subject& subject, Grid& grid, const PositiveRows& positive, int strength) {
-  const kernels::Planes planes = planes_of(grid);
-  const int words = kernels::words_for(grid.rows());
-  const double affordable = kMostWordsRead / (words + 1) / strength;
+struct Weighed {
+  Tuple tuple;
+  double weight;
+};
+
+/// All tuples, or else a sample, which makes the curve an estimate.
+std::vector<Weighed> tuples_for(Subject& subject, std::size_t rows, CoverageCurve& curve) {
+  const int strength = curve.strength;
+  const double affordable =
+      kMostWordsRead / (kernels::words_for(static_cast<int>(rows)) + 1) / strength;
   const double sample =
       std::min<double>(affordable, subject.constraints.closed() ? kSample : kSampleForASolver);
   const double most_exact =
       subject.constraints.closed() ? std::min(affordable, kMostExactTuples) : sample;
-  CoverageCurve curve{.strength = strength,
-                      .is_estimate = count_tuples(subject, strength) > most_exact,
-                      .shares = std::vector<double>(grid.rows() + 1)};
-  double all = 0;
-  const auto add = [&](const Tuple& tuple, double weight) {
-    all += weight;
-    const bool is_negative = subject.has_negative(tuple);
-    for (int word = 0; word < words; ++word) {
-      const kernels::Word holders = planes.holding(word, tuple.data(), strength) & (is_negative ? ~kernels::Word{0} : positive[word]);
-      if (holders == 0) continue;
-      curve.shares[1 + word * kernels::kWordBits + kernels::lowest_bit(holders)] += weight;
-      return;
-    }
-  };
+  curve.is_estimate = count_tuples(subject, strength) > most_exact;
+  std::vector<Weighed> tuples;
   if (Tuple scratch; !curve.is_estimate) {
     for_each_tuple(subject, 0, strength, scratch, [&](const Tuple& tuple) {
-      if (subject.needs(tuple)) add(tuple, 1);
+      if (subject.needs(tuple)) tuples.push_back({.tuple = tuple, .weight = 1});
     });
-  } else {
-    for (const Tuple& tuple :
-         subject.random_tuples(strength, static_cast<int>(sample), kernels::Random(strength))) {
-      // Each set of columns is drawn as often as any other, so it stands for all its tuples.
-      double weight = 1;
-      for (const Literal literal : tuple)
-        weight *= subject.layout.size(subject.layout.column_of(literal));
-      add(tuple, weight);
+    return tuples;
+  }
+  for (Tuple& tuple :
+       subject.random_tuples(strength, static_cast<int>(sample), kernels::Random(strength))) {
+    // Each set of columns is drawn as often as any other, so it stands for all its tuples.
+    double weight = 1;
+    for (const Literal literal : tuple)
+      weight *= subject.layout.size(subject.layout.column_of(literal));
+    tuples.push_back({.tuple = std::move(tuple), .weight = weight});
+  }
+  return tuples;
+}
+
+/// It has planes for one word of rows at a time, since all of them can take gigabytes.
+CoverageCurve curve_of(Subject& subject, const Array& rows, const PositiveRows& positive,
+                       int strength) {
+  CoverageCurve curve{.strength = strength, .shares = std::vector<double>(rows.size() + 1)};
+  std::vector<Weighed> left = tuples_for(subject, rows.size(), curve);
+  double all = 0;
+  for (const Weighed& one : left) all += one.weight;
+  std::vector<kernels::Word> bits(subject.layout.literals());
+  const kernels::Planes planes{.bits = bits.data(), .stride = 0};
+  for (std::size_t first = 0; first < rows.size() && !left.empty(); first += kernels::kWordBits) {
+    std::ranges::fill(bits, 0);
+    kernels::Word positive_rows = 0;
+    for (int row = 0; row < kernels::kWordBits && first + row < rows.size(); ++row) {
+      for (const Column column : subject.inputs) {
+        const Value value = rows[first + row][column];
+        if (value != kUnset) planes.set(row, subject.layout.first(column) + value);
+      }
+      if (positive[first + row]) positive_rows |= kernels::bit_of(row);
     }
+    std::erase_if(left, [&](const Weighed& one) {
+      kernels::Word holders = planes.holding(0, one.tuple.data(), strength);
+      if (holders != 0 && !subject.has_negative(one.tuple)) holders &= positive_rows;
+      if (holders != 0) curve.shares[1 + first + kernels::lowest_bit(holders)] += one.weight;
+      return holders != 0;
+    });
   }
   std::partial_sum(curve.shares.begin(), curve.shares.end(), curve.shares.begin());
   for (double& share : curve.shares) share /= std::max(all, 1.0);
@@ -105,7 +128,8 @@ std::vector<Column> columns_to_show(const Subject& subject, std::size_t rows,
 }
 
 /// `a` comes before `b`.
-PairCoverage pair_coverage(Subject& subject, const Array& rows, const PositiveRows& positive, Column a, Column b) {
+PairCoverage pair_coverage(Subject& subject, const Array& rows, const PositiveRows& positive,
+                           Column a, Column b) {
   const Layout& layout = subject.layout;
   const auto width = static_cast<std::size_t>(layout.size(b));
   std::vector<bool> seen(layout.size(a) * width);
@@ -113,7 +137,7 @@ PairCoverage pair_coverage(Subject& subject, const Array& rows, const PositiveRo
   for (std::size_t row = 0; row < rows.size() && pair.covered < seen.size(); ++row) {
     if (rows[row][a] == kUnset || rows[row][b] == kUnset) continue;
     const std::array tuple = {layout.first(a) + rows[row][a], layout.first(b) + rows[row][b]};
-    const bool counts = (positive[row / kernels::kWordBits] & kernels::bit_of(static_cast<int>(row))) != 0 || subject.has_negative(tuple);
+    const bool counts = positive[row] || subject.has_negative(tuple);
     auto flag = seen[rows[row][a] * width + rows[row][b]];
     if (flag || !counts || subject.is_absent[tuple[0]] || subject.is_absent[tuple[1]]) continue;
     flag = true;
@@ -133,14 +157,13 @@ PairCoverage pair_coverage(Subject& subject, const Array& rows, const PositiveRo
 CoverageProfile profile_coverage(const Model& model, const Array& rows, int strength,
                                  const std::vector<Column>& favoured) {
   Subject subject(model);
-  Grid grid = subject.grid_of(rows);
-  PositiveRows positive(kernels::words_for(grid.rows()));
-  for (int row = 0; row < grid.rows(); ++row) {
-    if (!subject.has_negative({grid.row(row), rows.width()})) positive[row / kernels::kWordBits] |= kernels::bit_of(row);
-  }
+  validate(model, rows);
+  PositiveRows positive;
+  for (const Row row : rows)
+    positive.push_back(!subject.has_negative(subject.layout.to_literals(row)));
   CoverageProfile profile;
   for (int size = 1; size <= strength && size <= std::ssize(subject.inputs); ++size)
-    profile.curves.push_back(curve_of(subject, grid, positive, size));
+    profile.curves.push_back(curve_of(subject, rows, positive, size));
   profile.columns = columns_to_show(subject, rows.size(), favoured);
   for (const Column b : profile.columns) {
     std::vector<PairCoverage>& line = profile.pairs.emplace_back();

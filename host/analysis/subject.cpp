@@ -15,12 +15,15 @@ Model checked_and_lowered(const Model& model) {
 }  // namespace
 
 Subject::Subject(const Model& model)
-    : plain(checked_and_lowered(model)), is_absent(layout.literals()), is_negative(layout.literals()) {
+    : plain(checked_and_lowered(model)),
+      is_absent(layout.literals()),
+      is_negative(layout.literals()) {
   for (Column column = 0; column < std::ssize(model.parameters); ++column) {
     const Parameter& parameter = model.parameters[column];
     if (!parameter.is_result) inputs.push_back(column);
     if (parameter.applies) is_absent[layout.first(column) + parameter.applies->absent] = true;
-    for (const Value value : parameter.negative_values()) is_negative[layout.first(column) + value] = true;
+    for (const Value value : parameter.negative_values())
+      is_negative[layout.first(column) + value] = true;
   }
 }
 
@@ -30,7 +33,8 @@ bool Subject::needs(std::span<const Literal> tuple) {
 }
 
 bool Subject::has_negative(std::span<const Literal> literals) const {
-  return std::ranges::any_of(literals, [&](Literal literal) { return literal != kFree && is_negative[literal]; });
+  return std::ranges::any_of(
+      literals, [&](Literal literal) { return literal != kFree && is_negative[literal]; });
 }
 
 Grid Subject::grid_of(const Array& rows) const {

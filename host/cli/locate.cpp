@@ -44,15 +44,17 @@ ParsedArray read_outcomes(const Arguments& arguments, Model model, const Source&
     model.parameters.back().name = name;
     try {
       ParsedArray parsed = parse_array(model, source);
-      if (std::ranges::any_of(parsed.rows, [](Row row) { return row.back() != kUnset; })) return parsed;
+      if (std::ranges::any_of(parsed.rows, [](Row row) { return row.back() != kUnset; }))
+        return parsed;
     } catch (const Error& error) {
       if (!fault && text.find(formats::ascii_lowercase(name)) != std::string::npos) fault = error;
     }
   }
   if (fault) throw Error(*fault);
-  refuse(fmt::format("{}: expected a column of pass and fail that is not a parameter, named {}", source.name,
-                     arguments.outcome_column.empty() ? "result, outcome, status or verdict, or as --column says"
-                                                      : formats::excerpt(arguments.outcome_column)));
+  refuse(fmt::format(
+      "{}: expected a column of pass and fail that is not a parameter, named {}", source.name,
+      arguments.outcome_column.empty() ? "result, outcome, status or verdict, or as --column says"
+                                       : formats::excerpt(arguments.outcome_column)));
 }
 
 }  // namespace

@@ -1,10 +1,10 @@
 // A cell is free if every tuple through it is also held by cells that stay as they are.
 #include <algorithm>
 #include <cstdint>
-#include <optional>
 #include <utility>
 
 #include "constraints/rule.hpp"
+#include "generate/needed_cells.hpp"
 #include "generate/steps.hpp"
 #include "generate/tuple_table.hpp"
 
@@ -15,59 +15,6 @@ namespace {
 constexpr double kMostWorkForWeights = 4e6;
 // The settings of one rule's free cells that are tried, before a cell is left as it is.
 constexpr std::int64_t kMostSettings = 1'024;
-
-class NeededCells {
- public:
-  /// Throws `Error` on cancellation.
-  NeededCells(const Model& plain, const Array& whole_rows, const std::atomic<bool>* cancel)
-      : width_(whole_rows.width()), needed_(whole_rows.size() * width_), best_(whole_rows.size()) {
-    for (std::size_t row = 0; row < plain.required.size(); ++row) {
-      for (std::size_t column = 0; column < plain.required.width(); ++column) {
-        needed_[row * width_ + column] = plain.required[row][column] != kUnset;
-      }
-    }
-    TupleTable table(plain, whole_rows);
-    // Tuples with one holder go first, so that the others can share the cells which those fix.
-    for (const bool only_lone : {true, false}) {
-      for (const Term& term : goal_of(plain)) {
-        table.select(term);
-        for_each_column_set(term, [&](ColumnSet columns) {
-          if (cancel != nullptr && *cancel) throw Error(Error::Kind::kInterrupted, "cancelled");
-          keep_a_holder_of_each(columns, table.first_holders(columns), only_lone);
-        });
-      }
-    }
-  }
-
-  [[nodiscard]] bool has(std::size_t row, Column column) const {
-    return needed_[row * width_ + column];
-  }
-
- private:
-  struct Holder {
-    int row = 0;
-    std::ptrdiff_t needed = 0;
-    bool lone = true;
-  };
-
-  void keep_a_holder_of_each(ColumnSet columns, std::span<const int> first, bool only_lone) {
-    for (int row = 0; row < std::ssize(first); ++row) {
-      if (first[row] == TupleTable::kUnwanted) continue;
-      const auto needed = std::ranges::count_if(columns, [&](Column at) { return has(row, at); });
-      Holder& best = best_[first[row]];
-      if (first[row] == row || needed > best.needed) best = {.row = row, .needed = needed};
-      best.lone = first[row] == row;
-    }
-    for (int row = 0; row < std::ssize(first); ++row) {
-      if (first[row] != row || (only_lone && !best_[row].lone)) continue;
-      for (const Column column : columns) needed_[best_[row].row * width_ + column] = true;
-    }
-  }
-
-  std::size_t width_;
-  std::vector<bool> needed_;
-  std::vector<Holder> best_;  // by a tuple's first holder
-};
 
 /// Changes cells of whole rows, so that they stay valid and their hidden columns stay the same.
 class CellEditor {
@@ -151,9 +98,9 @@ void settle_free_cells(const Model& plain, const Options& options, Array& rows) 
   if (!options.mark_free_cells && !weights_are_affordable(plain, rows.size())) return;
   Array whole_rows;
   for (const Row row : rows) whole_rows.push_back(with_hidden_columns(plain, row));
-  std::optional<NeededCells> needed;
+  std::vector<bool> needed;
   try {
-    needed.emplace(plain, whole_rows, options.cancel);
+    needed = needed_cells(plain, whole_rows, options.cancel);
   } catch (const Error&) {
     return;  // a cancelled call still gives its array
   }
@@ -163,7 +110,7 @@ void settle_free_cells(const Model& plain, const Options& options, Array& rows) 
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const std::span<Value> cells = whole_rows.edit(row);
     for (Column column = 0; column < width; ++column) {
-      if (needed->has(row, column)) continue;
+      if (needed[row * whole_rows.width() + column]) continue;
       editor.draw_by_weight(cells, column);
       if (options.mark_free_cells) editor.unset_if_any_value_is_valid(cells, column);
     }

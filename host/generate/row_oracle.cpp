@@ -28,7 +28,9 @@ std::vector<InvalidRow> find_invalid_rows(const Model& model, const Array& rows)
   if (plain.constraints.empty() && plain.predicates.empty()) return {};
   std::vector<InvalidRow> invalid;
   std::optional<RowOracle> oracle;  // only partial rows pay for it
+  const std::vector<bool> is_valid = surely_valid(plain, rows);
   for (std::size_t row = 0; row < rows.size(); ++row) {
+    if (is_valid[row]) continue;
     if (std::ranges::count(rows[row], kUnset) == 0) {
       if (const auto broken = broken_constraint(plain, rows[row])) {
         invalid.push_back({.row = row, .reason = "breaks " + *broken});

@@ -34,6 +34,14 @@ Literals Oracle::impossible(std::span<const Literal> prefix, const Literals& can
     }
     if (solve_with_any(asked)) {
       doubtful_.erase(remember_row());
+      // A row settles one value of each column, which is slow going for a thousand values.
+      Literals neighbours;
+      doubtful_.for_each([&](Literal literal) {
+        const Cell cell = layout_.cell(literal);
+        if (layout_.range(cell.column).size() > 2 && solver_.surely_allows(cell))
+          neighbours.insert(literal);
+      });
+      doubtful_.erase(neighbours);
       steer_towards(doubtful_);
     } else {
       remember_refusal(prefix.size(), asked);

@@ -28,6 +28,35 @@ std::optional<std::vector<Cell>> refused_tuple(const Predicate& predicate, Row r
 
 }  // namespace
 
+Rules::Rules(const Model& model)
+    : model_(model), conditions_of_(model.column_count()), is_slow_(model.parameters.size()) {
+  constexpr std::size_t kMostConditions = 64;
+  is_slow_.resize(model.column_count(), true);
+  for (const Constraint& constraint : model.constraints) {
+    for (const Column column : columns_of(constraint.condition)) {
+      if (conditions_of_[column].size() == kMostConditions) is_slow_[column] = true;
+      if (!is_slow_[column]) conditions_of_[column].push_back(&constraint.condition);
+    }
+  }
+  for (const Predicate& predicate : model.predicates) {
+    for (const Column column : predicate.columns) is_slow_[column] = true;
+  }
+  for (const HiddenColumn& hidden : model.hidden) {
+    for (const Condition& one_case : hidden.cases) {
+      for (const Column column : columns_of(one_case)) is_slow_[column] = true;
+    }
+  }
+}
+
+bool Rules::surely_allows(std::span<Value> row, Cell cell) const {
+  if (is_slow_[cell.column]) return false;
+  const Value before = std::exchange(row[cell.column], cell.value);
+  const bool allowed = std::ranges::all_of(conditions_of_[cell.column],
+                                           [&](const Condition* of) { return holds(*of, row); });
+  row[cell.column] = before;
+  return allowed;
+}
+
 std::optional<std::string> Rules::broken_by(Row row) {
   std::unique_lock lock(mutex_, std::defer_lock);
   if (!model_.predicates.empty()) lock.lock();
@@ -52,6 +81,8 @@ struct RowSolver::Sat final : CaDiCaL::Terminator {
     // So that `prefer` has its way: no canned guesses, and cells decided before other variables.
     solver.set("lucky", 0);
     solver.set("reverse", 1);
+    // Reading the process's time is a system call, which takes longer than most answers.
+    solver.set("realtime", 1);
     solver.connect_terminator(this);
     cells = encode(model, layout.tied_columns(), solver);
   }

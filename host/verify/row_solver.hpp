@@ -20,12 +20,15 @@ namespace tway::verifier {
 /// refusals.
 class Rules {
  public:
-  explicit Rules(const Model& model) : model_(model) {}
+  explicit Rules(const Model& model);
 
   [[nodiscard]] const Model& model() const { return model_; }
 
   /// As `tway::broken_constraint`.
   std::optional<std::string> broken_by(Row row);
+
+  /// True only if a valid row stays so with this cell in it. It does not look where that is slow.
+  bool surely_allows(std::span<Value> row, Cell cell) const;
 
   /// Puts a row, with its hidden columns, to the predicates. Returns the tuples that they have
   /// refused to any thread, but for the first `known`; if there are none, the row has passed.
@@ -33,6 +36,8 @@ class Rules {
 
  private:
   const Model& model_;
+  std::vector<std::vector<const Condition*>> conditions_of_;
+  std::vector<bool> is_slow_;  // for a column in many constraints, a predicate or a hidden column
   std::mutex mutex_;
   std::vector<std::vector<Cell>> refusals_;
 };
@@ -49,6 +54,9 @@ class RowSolver {
 
   /// After a yes: that row, with its hidden columns, and `kUnset` in free columns.
   [[nodiscard]] Row row() const { return row_; }
+
+  /// After a yes: true only if that row is valid with this cell too.
+  bool surely_allows(Cell cell) { return rules_.surely_allows(row_, cell); }
 
   /// After a no: whether this one of `all` was part of the reason.
   bool to_blame(Cell cell);

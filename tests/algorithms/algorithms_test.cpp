@@ -223,7 +223,7 @@ TEST_CASE("settings have their defaults, and can be changed") {
   CHECK(checks("sa") > checks("sa:moves=500"));
   CHECK(checks("ts") == checks("ts:moves=80000:samples=10:seconds=600"));
   CHECK(checks("ts:moves=300") != checks("ts:moves=300:tabu=0"));
-  CHECK_THROWS_WITH(checks("sa:move=1"), ContainsSubstring("it has moves, temperature"));
+  CHECK_THROWS_WITH(checks("sa:move=1"), ContainsSubstring("it has moves, retries"));
   CHECK_THROWS_WITH(checks("sa:moves=0"), ContainsSubstring("must be from 1"));
   CHECK_THROWS_WITH(checks("sa:moves=nan"), ContainsSubstring("must be from 1"));
   CHECK_THROWS_WITH(checks("sa:moves"), ContainsSubstring("NAME=NUMBER"));

@@ -24,7 +24,7 @@ class Batch : public Program {
     std::map<std::string, std::string> files;
     for (const auto& entry : fs::directory_iterator(path(folder))) {
       const std::string name = entry.path().filename();
-      files[name] = entry.is_directory() ? "" : read(folder + '/' + name);
+      files[name] = entry.is_directory() ? "" : read(fs::path(folder) / name);
     }
     files["summary.csv"] =
         std::regex_replace(files["summary.csv"], std::regex(R"(\d+\.\d{4},\d+\.\d,)"), "");
@@ -47,6 +47,8 @@ class Batch : public Program {
   }
 };
 
+constexpr const char* kOwnHandler = TWAY_EXAMPLES "/libown_handler.so";
+constexpr const char* kOwnAlgorithm = TWAY_EXAMPLES "/libown_algorithm.so";
 constexpr const char* kSweep = R"({"defaults": {"effort": 1}, "jobs": [
   {"model": ["small.model", "3^5 2^3"], "strength": [2, 3], "seed": "1..2"},
   {"model": "4^5", "algorithm": "ipo", "effort": null, "format": "json", "name": "mine"}]})";
@@ -191,11 +193,10 @@ TEST_CASE_METHOD(Batch, "all ranks can search for one array") {
 
 TEST_CASE_METHOD(Batch, "compare runs every pairing, and a user's own") {
   write("<script>", "a: 1, 2\nb: 1, 2\nc: 1, 2\nIF [a] = 1 THEN [b] = 1;\n");
-  const Finished run =
-      tway({"compare", "<script>", "2^3", "--runs", "2", "--faults", "50", "-o", "runs.json", "-o",
-            "runs.csv", "-o", "report.html", "--algorithms",
-            "aetg,dda,ipo,pso:rounds=3,sa:moves=500,ts:moves=100,sampling", "--plugin",
-            TWAY_EXAMPLES "/libown_handler.so", "--plugin", TWAY_EXAMPLES "/libown_algorithm.so"});
+  const Finished run = tway({"compare", "<script>", "2^3", "--runs", "2", "--faults", "50", "-o",
+                             "runs.json", "-o", "runs.csv", "-o", "report.html", "--algorithms",
+                             "aetg,dda,ipo,pso:rounds=3,sa:moves=500,ts:moves=100,sampling",
+                             "--plugin", kOwnHandler, "--plugin", kOwnAlgorithm});
   CHECK(run.status == 0);
   CHECK_THAT(run.out, ContainsSubstring("\nsampling direct "));
   const auto runs = nlohmann::json::parse(read("runs.json"));
@@ -217,7 +218,7 @@ TEST_CASE_METHOD(Batch, "compare reports a pairing whose array is wrong") {
   write("m.pict",
         "a: 0, 1\nb: 0, 1\nc: 0, 1\nIF [a] = 0 THEN [b] = 1;\nIF [a] = 1 THEN [c] = 1;\n");
   const Finished run = tway({"compare", "m.pict", "--algorithms", "ipo", "--handlers", "direct",
-                             "--runs", "1", "--plugin", TWAY_EXAMPLES "/libown_handler.so"});
+                             "--runs", "1", "--plugin", kOwnHandler});
   CHECK(run.status == 1);
   CHECK_THAT(run.out, ContainsSubstring("ipo direct  0 of 1"));
 }

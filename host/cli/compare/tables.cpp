@@ -131,7 +131,7 @@ std::string as_csv(const Comparison& comparison) {
     std::vector<std::string> cells;
     for (const auto& [key, value] : run.items()) {
       keys.push_back(key);
-      if (value.is_null() || value == std::string()) {
+      if (value.is_null() || (value.is_string() && value.get<std::string>().empty())) {
         cells.emplace_back();
       } else {
         cells.push_back(value.is_string() ? formats::spreadsheet_field(value.get<std::string>())

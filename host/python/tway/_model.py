@@ -129,7 +129,7 @@ class Model:
             raise Error(str(error).partition(": ")[2]) from None
 
     def with_predicates(self) -> _tway.Model:
-        """A copy of the core. This object must not own its callbacks, or it would never be freed."""
+        """A copy of the core. Owning the callbacks would keep this object from being freed."""
         core = self.core.copy() if self._predicates else self.core
         for predicate in self._predicates:
             self._add_predicate(core, predicate)

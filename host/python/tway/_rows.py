@@ -61,7 +61,7 @@ class Rows(Sequence[dict[str, Any]]):
         return f"<tway.Rows: {len(self)} rows of {len(self._model.names)} parameters>"
 
     def to_numpy(self, *, positions: bool = False) -> "NDArray[Any]":
-        """The values, as numbers if all are of one such type and else as objects; or `positions`."""
+        """The values, as numbers if all are of one such type, else as objects; or `positions`."""
         import numpy
 
         cells = numpy.frombuffer(self._cells, numpy.int32).reshape(-1, len(self._model.names))

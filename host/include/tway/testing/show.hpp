@@ -17,6 +17,19 @@ std::string show_text(std::string_view text);
 /// With the fewest digits that read back as the same number.
 std::string show_number(double number);
 
+namespace detail::showing {
+
+// An enumeration of bytes would otherwise be written as a character.
+void operator<<(std::ostream&, char) = delete;
+void operator<<(std::ostream&, signed char) = delete;
+void operator<<(std::ostream&, unsigned char) = delete;
+
+template <class T>
+concept Streamable =
+    !std::is_array_v<T> && requires(std::ostream& out, const T& value) { out << value; };
+
+}  // namespace detail::showing
+
 /// Shows numbers, text, ranges, tuples, optionals, smart pointers and whatever has an
 /// `operator<<`. Anything else is "?".
 template <class T>
@@ -46,7 +59,7 @@ std::string show(const T& value) {
         *value;
       }) {
     return value ? tway::show(*value) : "none";
-  } else if constexpr (!std::is_array_v<T> && requires(std::ostream& out) { out << value; }) {
+  } else if constexpr (detail::showing::Streamable<T>) {
     std::ostringstream out;
     out << value;
     return std::move(out).str();
