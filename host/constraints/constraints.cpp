@@ -201,7 +201,15 @@ Diagram::Answer Constraints::ask_diagrams(const Literal* row, std::span<const Li
 }
 
 bool Constraints::admits_tuple(std::span<const Literal> tuple) {
-  return admits(empty_row_.data(), tuple);
+  if (!closed()) return admits(empty_row_.data(), tuple);
+  // The bit masks answer for pairs at once, where a trie lists all that a literal excludes.
+  const kernels::Masks masks = masks_.view();
+  for (int last = 0; last < std::ssize(tuple); ++last) {
+    if (dead_[tuple[last]] || masks.excludes_last(tuple.data(), last) ||
+        !masks.allows_last(tuple.data(), last))
+      return false;
+  }
+  return true;
 }
 
 bool Constraints::accepts(const Literal* row) {

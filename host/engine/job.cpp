@@ -132,6 +132,7 @@ void Job::grow(const Array& start, kernels::Executor& executor) {
     }
     if (grid_.rows() == 0) grid_.add_row();
     fill_free_cells(build);
+    if (rounds_.tries_starters && growth_.left_out == 0) try_formulas(next_round(), grid_);
     standing_ = {.first_rows = static_cast<std::uint64_t>(grid_.rows()),
                  .complete = growth_.left_out == 0};
     if (problem_.constraints.forbids_any()) {

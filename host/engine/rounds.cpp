@@ -34,11 +34,14 @@ void raise_bound(const Round& round, std::span<const Literal> best, std::uint64_
   state.work += work;
 }
 
+bool is_uniform(const Problem& problem) {
+  const Layout& layout = problem.layout;
+  return !problem.constraints.forbids_any() && layout.size(0) == layout.size(layout.columns() - 1);
+}
+
 std::uint64_t starter_work(const Round& round, std::uint64_t work, const RoundState& state) {
-  const Layout& layout = round.problem.layout;
-  const bool uniform = !round.problem.constraints.forbids_any() &&
-                       layout.size(0) == layout.size(layout.columns() - 1);
-  return uniform || state.starter_has_led ? work : std::max(kLeastWork, work / kDoubtfulPart);
+  if (is_uniform(round.problem) || state.starter_has_led) return work;
+  return std::max(kLeastWork, work / kDoubtfulPart);
 }
 
 /// A new array of at most `most` rows, where the best so far has `best`.
@@ -69,6 +72,19 @@ std::optional<Grid> find_starter(const Round& round, std::uint64_t work, int bes
 }
 
 }  // namespace
+
+void try_formulas(const Round& round, Grid& grid) {
+  if (round.problem.tables.width != 2 || round.problem.constraints.forbids_any()) return;
+  // A mixed model's starter may need growth again.
+  if (!is_uniform(round.problem) &&
+      growth_cost(round.problem, round.census, grid.rows()) > kLeastWork)
+    return;
+  // A grown array that is nearly as small is the easier one to shrink.
+  const int most = grid.rows() - 1 - grid.rows() / 20;
+  RoundState unused;
+  if (most < round.census.lower_bound) return;
+  if (auto starter = find_starter(round, 0, grid.rows(), most, unused)) grid = std::move(*starter);
+}
 
 RoundState run_opening(const Round& round, Grid& grid, RoundState state) {
   if (!state.tries_starters || round.work_done != 0) return state;

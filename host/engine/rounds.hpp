@@ -15,6 +15,10 @@ struct Round {
   std::uint64_t seed, work_done, work_left;
 };
 
+/// For pairs without constraints, formulas take less time than growth did. Their array takes the
+/// place of the complete grid if it is much smaller.
+void try_formulas(const Round& round, Grid& grid);
+
 /// Where setting a search up takes long, a starter gets that much work first, and takes the place
 /// of the complete grid if it is smaller.
 RoundState run_opening(const Round& round, Grid& grid, RoundState state);

@@ -1,5 +1,7 @@
 #include "formats/vocabulary.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -13,7 +15,8 @@ namespace tway::formats {
 namespace {
 
 // Undoes what spreadsheets and data frames do to a cell: another letter case, no-break spaces
-// around it, an apostrophe before it, and "1.0" or "1E+00" for "1".
+// around it, an apostrophe before it, accents as characters of their own, and "1.0" or "1E+00"
+// for "1".
 std::string loose_form(std::string_view text) {
   constexpr std::string_view kNoBreakSpace = "\u00A0";
   while (text.starts_with(kNoBreakSpace)) text.remove_prefix(kNoBreakSpace.size());
@@ -25,12 +28,10 @@ std::string loose_form(std::string_view text) {
       consists_of(text.substr(point + 1), "0")) {
     text = text.substr(0, point);
   }
-  std::string upper = uppercase(text);
+  std::string upper = uppercase(composed(text));
   if (upper.find("E+") == std::string::npos) return upper;
-  constexpr double kLargestExact = 1e15;
   const std::optional<double> number = parse_number(upper);
-  if (!number || std::abs(*number) > kLargestExact || *number != std::trunc(*number)) return upper;
-  return std::to_string(static_cast<std::int64_t>(*number));
+  return number ? uppercase(fmt::to_string(*number)) : upper;
 }
 
 }  // namespace

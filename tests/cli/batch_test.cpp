@@ -67,8 +67,8 @@ TEST_CASE_METHOD(Batch, "a batch writes what generate would, and a summary") {
                                "small-t2-effort1-seed1.csv,6,"));
 
   write("jobs.csv",
-        "\uFEFFTonight\r\nModel; Strength ;Seeds;effort;algorithm;format;name\r\n\r\n"
-        "s*.model | 3^5 2^3;2|3;1..2;1\r\n4^5;;;;ipo;json;mine\r\n");
+        "\uFEFFTonight\r\nModel; Strength ;Seeds;effort;algorithm;format;name;Remarks\r\n\r\n"
+        "s*.model | 3^5 2^3;2.0|3E+00;1..2;1;;;;a | b\r\n4^5;;;;ipo;json;mine\r\n");
   CHECK(tway({"batch", "jobs.csv", "-o", "same"}).status == 0);
   CHECK(results("same") == results("out"));
 }

@@ -244,6 +244,12 @@ TEST_CASE_METHOD(Program, "the coverage report lists each fault, and names stay 
              ContainsSubstring("would overwrite"));
 }
 
+TEST_CASE_METHOD(Program, "an array may spell accents and decimals another way") {
+  write("m.pict", "a: \u00e9, e\nb: 1.5, 100\n");
+  write("rows.csv", "a,b\ne\u0301,1.5E+00\ne,1E+02\n");
+  CHECK(tway({"verify", "m.pict", "rows.csv", "-t", "1"}).status == 0);
+}
+
 TEST_CASE_METHOD(Program, "locate ranks suspects, and proposes rows") {
   write("m.pict", "a: 1, 2\nb: 1, 2\nc: 1, 2\n");
   write("results.csv", "Outcome,a,b,c\nPASS,1,1,1\nok,1,2,2\npassed,2,1,2\nFailed,2,2,1\n,2,2,2\n");

@@ -104,5 +104,15 @@ TEST_CASE("a contradiction names the lines to blame, and no others") {
                         ContainsSubstring("m:6") && !ContainsSubstring("m:4"));
 }
 
+TEST_CASE("wide alternatives close, though they take more steps than other rules may") {
+  Model model = model_of_sizes(std::vector<Value>(25, 6));
+  for (Column column = 1; column < 25; ++column)
+    model.constraints.push_back({.condition = iff(is_in(0, {0, 1, 2}), is_in(column, {0, 1, 2}))});
+  const Layout layout(model);
+  const Constraints constraints(model, layout);
+  CHECK(constraints.closed());
+  CHECK(constraints.forbidden().size() == 300 * 18);
+}
+
 }  // namespace
 }  // namespace tway

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <filesystem>
 
 #include "cli/console.hpp"
@@ -12,6 +13,7 @@
 #include "formats/csv.hpp"
 #include "formats/json_text.hpp"
 #include "formats/model_formats.hpp"
+#include "formats/spelling.hpp"
 
 namespace tway::cli {
 namespace {
@@ -32,6 +34,9 @@ std::string option_named(std::string_view key) {
   std::ranges::replace_if(name, [](char c) { return c == ' ' || c == '_'; }, '-');
   name.erase(0, name.find_first_not_of('-'));
   if (name == "t") return "strength";
+  for (const char* word : {"note", "comment", "remark", "description"}) {
+    if (name == word || name == std::string(word) + 's') return "note";
+  }
   for (const char* option : {"model", "strength", "seed", "effort", "algorithm", "handler"}) {
     if (name == std::string(option) + 's') return option;
   }
@@ -39,13 +44,13 @@ std::string option_named(std::string_view key) {
 }
 
 bool is_setting(const std::string& option) {
-  return option == "model" || option == "name" || is_job_option(option);
+  return option == "model" || option == "name" || option == "note" || is_job_option(option);
 }
 
 std::string known_option(const Text& text, std::size_t offset, std::string_view key) {
   std::string option = option_named(key);
   if (is_setting(option)) return option;
-  text.fail(offset, fmt::format("{} is not a job's setting; they are model, name, {}",
+  text.fail(offset, fmt::format("{} is not a job's setting; they are model, name, note, {}",
                                 formats::excerpt(key), job_option_names()));
 }
 
@@ -59,7 +64,8 @@ void add_json_settings(const Text& text, const Json& object, Sweep& sweep) {
     const auto add = [&](const Json& value) {
       if (value.is_structured()) text.fail(value.start_pos(), "expected a text or a number");
       if (!value.is_null())
-        values.push_back(value.is_string() ? value.get<std::string>() : value.dump());
+        values.push_back(value.is_string() ? std::string(formats::trimmed(value.get<std::string>()))
+                                           : value.dump());
     };
     if (given.is_array() && given.empty()) text.fail(given.start_pos(), "this list is empty");
     given.is_array() ? static_cast<void>(std::ranges::for_each(given, add)) : add(given);
@@ -135,6 +141,12 @@ std::vector<Sweep> read_csv(const Text& text) {
 
 /// "1..30", or else the value alone.
 std::vector<std::string> numbers_in(const std::string& value) {
+  // Spreadsheets and data frames write 2 as "2.0" or "2E+00".
+  constexpr double kLargestExact = 1e15;
+  if (const auto number = formats::parse_number(value);
+      number && std::abs(*number) <= kLargestExact && *number == std::trunc(*number)) {
+    return {std::to_string(static_cast<std::int64_t>(*number))};
+  }
   const std::vector<std::string_view> ends = formats::split(value, "..");
   std::vector<std::uint64_t> numbers;
   for (std::string_view end : ends) {
@@ -170,7 +182,7 @@ void expand(const Sweep& sweep, const fs::path& folder, std::vector<BatchJob>& j
   std::vector<std::pair<std::string, std::vector<std::string>>> axes;
   std::size_t count = 1;
   for (const auto& [option, written] : sweep.values) {
-    if (written.empty()) continue;
+    if (written.empty() || option == "note") continue;
     std::vector<std::string>& values = axes.emplace_back(option, std::vector<std::string>()).second;
     for (const std::string& value : written) {
       const bool is_path = option == "model" || option == "include";
