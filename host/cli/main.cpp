@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <exception>
 #include <filesystem>
 #include <new>
@@ -27,8 +28,24 @@ Exit exit_for(Error::Kind kind) {
   return Exit::kBug;
 }
 
+/// Memory can also run out where nothing may be thrown, as while a JSON document is destroyed.
+void report_fatal_lack_of_memory() {
+  static const std::terminate_handler kUsual = std::set_terminate([] {
+    try {
+      if (std::current_exception()) throw;
+    } catch (const std::bad_alloc&) {
+      write_to_stderr("tway: out of memory\n");
+      std::_Exit(static_cast<int>(Exit::kNoResult));
+    } catch (...) {
+      kUsual();
+    }
+    kUsual();
+  });
+}
+
 Exit run(const std::filesystem::path& program, std::span<const char* const> words) {
   report_write_signals_as_errors();
+  report_fatal_lack_of_memory();
   try {
     // PICT's statuses pass through as they are.
     if (program.stem() == "pict") return static_cast<Exit>(run_pict(words));

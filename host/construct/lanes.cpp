@@ -39,8 +39,10 @@ void run_lanes(const std::function<void(int, Budget&)>& run, int threads, Budget
   std::vector<std::future<Account>> lanes;
   try {
     for (int lane = 0; lane < kLanes; ++lane) {
-      lanes.push_back(
-          std::async(threaded ? std::launch::async : std::launch::deferred, run_one, lane));
+      // Given the choice, it defers a lane only if no thread can be started.
+      const std::launch policy =
+          threaded ? std::launch::async | std::launch::deferred : std::launch::deferred;
+      lanes.push_back(std::async(policy, run_one, lane));
     }
     for (std::future<Account>& lane : lanes) {
       while (lane.wait_for(kWaitBetweenPolls) == std::future_status::timeout) budget.poll();

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "engine/monitor.hpp"
+#include "model/threads.hpp"
 
 namespace tway {
 namespace {
@@ -21,7 +22,7 @@ Devices::Devices(Device device, int threads) : device_(device) {
   if (threads < 0)
     throw Error(Error::Kind::kBadInput, "the number of threads must not be negative");
   const char* simd = std::getenv("TWAY_SIMD");
-  cpu_ = kernels::make_cpu_executor(threads, simd == nullptr ? "" : simd);
+  cpu_ = kernels::make_cpu_executor(threads_that_fit(threads), simd == nullptr ? "" : simd);
   if (device == Device::kCuda) gpu_ = kernels::make_cuda_executor();
 }
 

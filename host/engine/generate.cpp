@@ -6,6 +6,7 @@
 #include "engine/engine.hpp"
 #include "engine/job.hpp"
 #include "engine/many.hpp"
+#include "model/threads.hpp"
 
 namespace tway {
 
@@ -26,7 +27,7 @@ std::vector<Outcome> run_engine_on_many(std::span<const Task> tasks, Device devi
   with_errors([&] {
     Devices devices(device, threads);
     kernels::Executor& main = devices.for_job(kTaskCost * static_cast<double>(tasks.size())).main;
-    outcomes = run_many(tasks, threads, main.on_host() ? nullptr : &main);
+    outcomes = run_many(tasks, threads_that_fit(threads), main.on_host() ? nullptr : &main);
   });
   return outcomes;
 }

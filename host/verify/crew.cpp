@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <exception>
 
+#include "model/threads.hpp"
 #include "tway/error.hpp"
 
 namespace tway::verifier {
@@ -25,7 +26,7 @@ int crew_size(int threads) {
 }  // namespace
 
 Crew::Crew(int threads, const std::atomic<bool>* cancel)
-    : size_(crew_size(threads)), cancel_(cancel) {}
+    : size_(crew_size(threads_that_fit(threads))), cancel_(cancel) {}
 
 void Crew::run(const std::function<void(int)>& work) {
   if (size_ == 1) {

@@ -104,6 +104,58 @@ TEST_CASE_METHOD(Program, "a failed run or write leaves the old file") {
   CHECK(files_in(folder()) == 1);
 }
 
+TEST_CASE_METHOD(Program, "a full disk costs no report and no finished job") {
+  const auto limit_files = [] {
+    const rlimit limit{.rlim_cur = 1000, .rlim_max = 1000};
+    ::setrlimit(RLIMIT_FSIZE, &limit);
+  };
+  write("old.html", "old");
+  write("rows.csv", "0,0\n");
+  for (const Words& words :
+       {Words{"verify", "2^2", "rows.csv", "--report", "old.html"},
+        Words{"compare", "2^3", "--algorithms", "tway", "--runs", "1", "-o", "old.html"}}) {
+    const Finished run = tway(words, {.prepare = limit_files});
+    CHECK(run.status == 2);
+    CHECK(run.err.ends_with("cannot write 'old.html': File too large\n"));
+    CHECK(read("old.html") == "old");
+  }
+  write("jobs.csv", "model,name\n2^3,small\n2^4,grows\n");
+  CHECK(tway({"batch", "jobs.csv", "-o", "out"}).status == 0);
+  const std::string before = read("out/grows.csv");
+  write("jobs.csv", "model,name\n2^3,small\n30^2,grows\n");
+  const Finished run = tway({"batch", "jobs.csv", "-o", "out"}, {.prepare = limit_files});
+  CHECK(run.status == 1);
+  CHECK(run.err.find("grows failed: cannot write") != std::string::npos);
+  CHECK(read("out/grows.csv") == before);
+}
+
+TEST_CASE_METHOD(Program, "under any cap on memory a run gives a right array, or says why not") {
+#ifdef __SANITIZE_ADDRESS__
+  SKIP("the sanitizer reserves terabytes");
+#endif
+  std::string large =
+      R"({"version": 1, "parameters": [{"name": "a", "values": [0]}], "description": [)";
+  for (int item = 0; item < 400'000; ++item) large += "[0],";
+  write("large.json", large + "0]}");
+  const Words job =
+      GENERATE(Words{"large.json", "-t", "1"}, Words{"7^12", "-t", "4", "--effort", "3"},
+               Words{"3^60", "-t", "3", "--algorithm", "dda:candidates=1"});
+  for (rlim_t megabytes = 24; megabytes <= 200; megabytes += megabytes / 5) {
+    const Finished run =
+        tway(job, {.prepare = [megabytes] {
+               const rlimit limit{.rlim_cur = megabytes << 20, .rlim_max = megabytes << 20};
+               ::setrlimit(RLIMIT_AS, &limit);
+             }});
+    CAPTURE(job[0], megabytes, run.status, run.err);
+    if (run.status == 0) {
+      CHECK(tway({"verify", job[0], "-", "-t", job[2]}, {.input = run.out}).status == 0);
+    } else if (run.err.find("loading shared libraries") == std::string::npos) {
+      CHECK(run.status == 3);
+      CHECK(run.err.find("memory") != std::string::npos);
+    }
+  }
+}
+
 TEST_CASE_METHOD(Program, "a closed pipe is reported") {
   const auto close_reader = [] {
     std::array<int, 2> ends{};
@@ -111,9 +163,12 @@ TEST_CASE_METHOD(Program, "a closed pipe is reported") {
     ::dup2(ends[1], STDOUT_FILENO);
     ::close(ends[0]);
   };
-  const Finished run = tway({GENERATE("generate", "info"), "2^3"}, {.prepare = close_reader});
+  const Words words =
+      GENERATE(Words{"generate", "2^3"}, Words{"info", "2^3"}, Words{"convert", "2^3"},
+               Words{"compare", "2^3", "--algorithms", "ipo"});
+  const Finished run = tway(words, {.prepare = close_reader});
   CHECK(run.status == 2);
-  CHECK(run.err == "tway: cannot write to standard output: Broken pipe\n");
+  CHECK(run.err.ends_with("tway: cannot write to standard output: Broken pipe\n"));
 }
 
 TEST_CASE_METHOD(Program, "an interrupt writes the best array so far") {

@@ -32,6 +32,8 @@ def allowed(os, cc, jobs):
         ["cc = 'msvc' => os = 'windows'", "os = 'mac' => jobs < 8"],
         allowed,
         lambda row: allowed(**row),
+        lambda os, **rest: allowed(os, **rest),
+        lambda os, cc, jobs=1, rule=allowed: rule(os, cc, jobs),
         ["os = 'mac' => jobs * 2 < 16", lambda cc, os: cc != "msvc" or os == "windows"],
     ],
 )
@@ -119,6 +121,7 @@ def test_options():
         ({"a": [], "b": [1]}, {}, "value"),
         (SHOP, {"constraints": "browser = 1"}, "browser"),
         (SHOP, {"constraints": lambda os, cpu: True}, "takes"),
+        (SHOP, {"constraints": lambda oss: oss != "mac"}, "'oss', which is not a parameter"),
         (SHOP, {"constraints": ["jobs > 8"]}, "no row is valid.*jobs > 8"),
         (SHOP, {"strength": 4}, "strength"),
         (SHOP, {"seed": -1}, "seed cannot be -1"),

@@ -102,7 +102,7 @@ void check_against_brute_force(const Model& model, const Model& verified, Random
 }
 
 TEST_CASE("the verifier agrees with brute force on random models") {
-  for (std::uint64_t seed = 0; seed < testing::models_to_try(400); ++seed) {
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
     const Model model = random_model(seed);
     INFO("seed " << seed << '\n' << to_text(model));
     Random random(seed);

@@ -29,6 +29,8 @@ class Options(TypedDict, total=False):
 
 
 def cells_of(model: Model, rows: RowSource) -> bytes:
+    if isinstance(rows, tuple | list) and not rows:
+        return b""
     if isinstance(rows, Rows) and rows._model.names == model.names:
         ours, theirs = model.values, rows._model.values
         if [list(map(repr, of)) for of in ours] == [list(map(repr, of)) for of in theirs]:

@@ -73,9 +73,11 @@ class PartialRow(Mapping[str, Any]):
     def __init__(self, model: "Model", cells: list[int]) -> None:
         self._model = model
         self._cells = cells
+        self.was_read = False
 
     def __getitem__(self, name: str) -> Any:
         column = self._model.column_of[name]
+        self.was_read = True
         if self._cells[column] == UNSET:
             raise NotFixed
         return self._model.values[column][self._cells[column]]
@@ -138,7 +140,9 @@ class Model:
     def _add_predicate(self, core: _tway.Model, predicate: Callable[..., Any]) -> None:
         title = f"the predicate {getattr(predicate, '__name__', predicate)}"
         arguments = inspect.signature(predicate).parameters.values()
-        names = [a.name for a in arguments if a.default is a.empty]
+        names = [a.name for a in arguments if a.default is a.empty or a.name in self.column_of]
+        if any(argument.kind is argument.VAR_KEYWORD for argument in arguments):
+            names = self.names
         if names and all(name in self.column_of for name in names):
             columns = [self.column_of[name] for name in names]
             domains = [self.values[column] for column in columns]
@@ -151,10 +155,15 @@ class Model:
         elif len(names) == 1:
 
             def by_row(cells: list[int]) -> bool:
+                row = PartialRow(self, cells)
                 try:
-                    return bool(predicate(PartialRow(self, cells)))
+                    accepted = bool(predicate(row))
                 except NotFixed:
                     return True
+                # A misspelt name would otherwise be a constraint that does nothing.
+                if not row.was_read and names != ["row"]:
+                    raise Error(f"{title} takes {names[0]!r}, which is not a parameter")
+                return accepted
 
             core.add_predicate(list(range(len(self.names))), by_row, True, title)
         else:
