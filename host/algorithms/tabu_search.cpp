@@ -10,6 +10,8 @@ namespace tway {
 namespace {
 
 constexpr int kLongestDefaultTabu = 5000;
+// Looking at all of them would make the start of a tall array quadratic.
+constexpr std::size_t kMostPredecessors = 1000;
 
 struct TabuSettings {
   explicit TabuSettings(Settings& settings)
@@ -37,7 +39,8 @@ Array spread_rows(Run& run, Handler& handler, int count, int samples, bool clean
       std::vector<Value> candidate(columns, kUnset);
       fill_from_the_left(run.core(), candidate, handler, clean);
       int nearest = columns;
-      for (std::size_t index = 0; index < rows.size() && nearest > most; ++index) {
+      for (std::size_t index = rows.size() - std::min(rows.size(), kMostPredecessors);
+           index < rows.size() && nearest > most; ++index) {
         const Row row = rows[index];
         int distance = 0;
         for (Column column = 0; column < columns; ++column)
