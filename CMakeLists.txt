@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 3.28...3.31)
 project(tway VERSION 0.1.0 LANGUAGES CXX)
 
 option(TWAY_CUDA "Build the CUDA back end" OFF)

@@ -41,9 +41,9 @@ class Planning {
     Outcome outcome;
     if (largest_tuples(strength_) >= rows_to_beat_) return outcome;
     budget_.spend(kPlanningCost);
-    widened_ = columns_to_widen();
-    const Shape shape = shape_after(widened_);
-    const double plain_rows = std::ceil(static_cast<double>(rows_to_beat_) / factor_for(widened_));
+    const int widened = columns_to_widen();
+    const Shape shape = shape_after(widened);
+    const double plain_rows = std::ceil(static_cast<double>(rows_to_beat_) / factor_for(widened));
     search(shape, static_cast<std::int64_t>(plain_rows), Random(request_.seed), request_.threads,
            catalog_, budget_);
     std::vector<Plan> plans{plan_for(columns_)};
@@ -81,7 +81,7 @@ class Planning {
     return widening_factor(shape_after(widened), std::span(sizes_).first(widened));
   }
 
-  // How many leading columns to treat as exceptions, by a rough guess at the rows.
+  // How many leading columns the searches leave out, by a rough guess at the rows.
   [[nodiscard]] int columns_to_widen() const {
     int best = 0;
     double least = std::numeric_limits<double>::infinity();
@@ -99,9 +99,10 @@ class Planning {
 
   Plan plan_for(int columns) {
     Recipe recipe = catalog_.best({strength_, columns, sizes_[0]});
-    if (widened_ > 0 && widened_ < columns && strength_ > 1) {
-      recipe.keep_smaller(widen({strength_, columns, sizes_[widened_]},
-                                std::span(sizes_).first(widened_), catalog_));
+    for (int widened = 1; widened <= kMostWidened && widened < columns && strength_ > 1; ++widened) {
+      if (sizes_[widened] == sizes_[widened - 1]) continue;
+      recipe.keep_smaller(widen({strength_, columns, sizes_[widened]},
+                                std::span(sizes_).first(widened), catalog_));
     }
     const std::int64_t expected = rows_after_completion(recipe.rows, columns);
     return {std::move(recipe), columns, expected};
@@ -170,7 +171,6 @@ class Planning {
   int strength_;
   int columns_;
   std::int64_t rows_to_beat_;
-  int widened_ = 0;
   Budget budget_;
   Catalog catalog_;
 };

@@ -16,6 +16,7 @@ using kernels::Word;
 
 // Up to this many members that the bits do not rule out are each tried by propagation.
 constexpr int kMostDoubts = 6;
+constexpr std::uint64_t kSetUpPerCell = 4;
 
 class Clique {
  public:
@@ -57,6 +58,11 @@ class Clique {
       if (random_.below(4) != 0) return;
     }
     for (const int place : std::views::reverse(friends)) remove(place);
+    add(std::move(tuple));
+  }
+
+  /// It must not be able to share a row with any member.
+  void add(Tuple tuple) {
     members_.push_back(std::move(tuple));
     flip(size() - 1);
   }
@@ -159,25 +165,40 @@ class Clique {
   std::uint64_t work_ = 0;
 };
 
-}  // namespace
-
-int bound_by_clique(Problem& problem, std::span<const Literal> cells, std::uint64_t work,
-                    kernels::Random random, Monitor& monitor) {
+/// The most members that it reaches. `start` has padded tuples that exclude each other.
+int grow_clique(Problem& problem, std::span<const Literal> cells, std::span<const Literal> start,
+                std::uint64_t work, kernels::Random random, Monitor& monitor) {
   const std::size_t columns = problem.layout.columns();
+  const std::size_t width = problem.tables.width;
   const auto rows = static_cast<int>(cells.size() / columns);
-  // One pass over the rows must be affordable.
-  const double pass = 1.0 * rows * rows / kWordBits * static_cast<double>(columns);
-  if (problem.tables.terms.empty() || pass > static_cast<double>(work)) return 0;
   const auto& term =
       *std::ranges::max_element(problem.tables.terms, {}, &kernels::TermSpan::strength);
   Clique clique(problem, term, cells, rows, random);
-  int best = 0;
+  for (; !start.empty() && clique.work() < work; start = start.subspan(width)) {
+    if (clique.size() % 64 == 0) monitor.poll();
+    const std::span<const Literal> tuple = problem.unpadded(start.data());
+    clique.add({tuple.begin(), tuple.end()});
+  }
+  int best = clique.size();
   for (std::size_t offer = 0; clique.work() < work && best < rows; ++offer) {
     if (offer % 64 == 0) monitor.poll();
     clique.offer(&cells[offer % rows * columns]);
     best = std::max(best, clique.size());
   }
   return best;
+}
+
+}  // namespace
+
+int bound_by_clique(Problem& problem, std::span<const Literal> cells, std::uint64_t work,
+                    kernels::Random random, Monitor& monitor) {
+  const std::vector<Literal> densest = densest_tuples(problem, cells, work / 4);
+  if (densest.empty()) return 0;
+  const int bound = static_cast<int>(densest.size() / problem.tables.width);
+  if (kSetUpPerCell * cells.size() > work) return bound;
+  // The densest tuples are a good start for some models, and a trap for others.
+  return std::max({bound, grow_clique(problem, cells, densest, work / 4, random, monitor),
+                   grow_clique(problem, cells, {}, work - work / 4, random, monitor)});
 }
 
 }  // namespace tway

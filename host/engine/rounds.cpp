@@ -26,9 +26,8 @@ void raise_bound(const Round& round, std::span<const Literal> best, std::uint64_
                  RoundState& state) {
   work >>= 2 + std::min(state.fruitless_bounds, kMostHalvings);
   if (work > round.work_left) return;
-  const auto bound = static_cast<std::uint64_t>(std::max(
-      bound_by_densest_columns(round.problem, best, work / 4),
-      bound_by_clique(round.problem, best, work, kernels::Random(seed_of(round)), round.monitor)));
+  const auto bound = static_cast<std::uint64_t>(
+      bound_by_clique(round.problem, best, work, kernels::Random(seed_of(round)), round.monitor));
   state.fruitless_bounds = bound > state.lower_bound ? 0 : state.fruitless_bounds + 1;
   state.lower_bound = std::max(state.lower_bound, bound);
   state.work += work;

@@ -106,6 +106,32 @@ TEST_CASE("a clique proves the size of a feature model") {
   CHECK(verify(model, result.rows).ok());
 }
 
+TEST_CASE("groups of alternatives bound a feature model as columns would") {
+  Model model = alternatives({12, 9, 4});
+  // Each of the first group gets a child, which excludes more, and goes with less.
+  for (Column parent = 0; parent < 12; ++parent) {
+    const Column child = model.column_count();
+    model.parameters.push_back(model.parameters.front());
+    model.parameters.back().name = "child" + std::to_string(parent);
+    model.constraints.push_back(
+        {.condition = implies(is(child, 1), is(parent, 1) && is(12 + parent % 9, 0))});
+  }
+  const Array rows = generate(model, {.effort = 0}).rows;
+  Problem problem(model);
+  problem.constraints.learn_pairs();
+  std::vector<Literal> cells;
+  for (const Row row : rows)
+    std::ranges::copy(problem.layout.to_literals(row), std::back_inserter(cells));
+  CHECK(bound_by_densest_columns(problem, cells, 1'000'000) == 12 * 9);
+}
+
+TEST_CASE("a few larger columns among many small ones get a formula at once") {
+  const Model model = constrained_model(with_binary({3}, 19), 2, 0);
+  const Result result = generate(model, {.effort = 0});
+  CHECK(result.rows.size() == 10);
+  CHECK(verify(model, result.rows).ok());
+}
+
 TEST_CASE("no bound passes the size of an array") {
   const auto cpu = kernels::make_cpu_executor(1);
   int tight = 0;
