@@ -26,6 +26,8 @@ struct ScanJob {
 inline constexpr int kMaxLanes = 32;
 /// The scan's filter looks at no more rows than fit in this many words.
 inline constexpr int kFilterWords = 8;
+/// From here on a scan of all triples packs every row of its anchor, since many pass the filter.
+inline constexpr int kTallRows = 4096;
 
 /// Working memory for the scan: one slice for each worker. Its contents do not outlast a run.
 struct ScanSpace {

@@ -125,6 +125,7 @@ struct MaskSpan {
   std::size_t at;
   int first_word, words;
   bool in_long_tuple;  ///< whether the literal is in a forbidden tuple of three or more
+  bool is_dead;        ///< or in one by itself
 };
 
 /// A node of a trie in depth-first order. A node with no child ends a forbidden tuple.
@@ -176,22 +177,36 @@ struct Masks {
     return true;
   }
 
-  /// Whether a row may take `literal` in place of what it has in that column.
-  [[nodiscard]] TWAY_SHARED bool allows(const Columns& columns, const Literal* row,
-                                        Literal literal) const {
-    return allows(literal, [&](Literal other) { return row[columns.of[other]] == other; });
-  }
-
-  /// The same, and adds to `work` for each node, since a solver's rules can make long walks.
+  /// Whether a row may take `literal` in place of what it has in that column. Adds to `work`, since
+  /// a solver's rules can make long walks.
   [[nodiscard]] TWAY_SHARED bool allows(const Columns& columns, const Literal* row, Literal literal,
                                         int& work) const {
-    int nodes = 0;
-    const bool allowed = allows(literal, [&](Literal other) {
-      ++nodes;
+    constexpr int kShortWalk = 16;
+    const int nodes = trie_begin[literal + 1] - trie_begin[literal];
+    if (nodes > kShortWalk && !spans[literal].in_long_tuple && !spans[literal].is_dead) {
+      // A literal that excludes many values of each column is quicker to test against the cells.
+      const MaskSpan span = spans[literal];
+      const Literal end = least((span.first_word + span.words) * kWordBits, columns.first[columns.count]);
+      const int first = columns.of[span.first_word * kWordBits];
+      const int last = columns.of[end - 1];
+      if (2 * (last - first) < nodes) {
+        int column = first;
+        while (column <= last && (row[column] == kFree || !excludes(literal, row[column])))
+          ++column;
+        work += 3 * (column - first);
+        return column > last;
+      }
+    }
+    return allows(literal, [&](Literal other) {
+      work += 3;
       return row[columns.of[other]] == other;
     });
-    work += 3 * nodes;
-    return allowed;
+  }
+
+  [[nodiscard]] TWAY_SHARED bool allows(const Columns& columns, const Literal* row,
+                                        Literal literal) const {
+    int work = 0;
+    return allows(columns, row, literal, work);
   }
 
   /// Whether `tuple[last]` makes no forbidden tuple of three or more with the literals before it.

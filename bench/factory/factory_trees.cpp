@@ -33,6 +33,13 @@ Number records(int leaves) {
   return joined(Numbers(leaves / 5, joined({levels(2), levels(4), choice})));
 }
 
+/// Halves within halves, which at every third level are alternatives.
+Number nested(int leaves, int depth = 0) {
+  if (leaves == 1) return levels(3);
+  const Numbers halves{nested(leaves / 2, depth + 1), nested(leaves - leaves / 2, depth + 1)};
+  return depth % 3 == 1 ? tway::one_of(halves) : joined(halves);
+}
+
 Number strings(int longest) {
   if (longest == 0) return tway::just(0);
   return tway::one_of(tway::just(0), joined({levels(26), strings(longest - 1)}));
@@ -103,6 +110,7 @@ int main(int argc, char** argv) try {
       {"200 leaves with alternatives", records(200), 3},
       {"200 leaves in 8 wide alternatives",
        joined(Numbers(4, tway::one_of(flat(25, 3), flat(25, 3)))), 3},
+      {"200 leaves in nested alternatives", nested(200), 3},
       {"200 leaves in 20 capped groups", joined(Numbers(20, flat(10, 3).capped(1))), 2},
       {"strings, unrolled", strings(5), 3},
       {"strings, deferred", deferred_strings().deferral_budget(5), 3},

@@ -10,9 +10,6 @@ namespace {
 
 // Making a tuple costs about as much as this many signature tests.
 constexpr std::int64_t kStepsPerTuple = 40;
-// Pairs cannot be too many, and their masks are the quickest, so while there is nothing longer the
-// budget is this much larger. Alternatives that each tie 25 columns together need twice as much.
-constexpr std::int64_t kMoreForPairs = 4;
 
 }  // namespace
 
@@ -32,17 +29,16 @@ std::optional<std::vector<Tuple>> Closure::close(std::span<const Tuple> given,
                                                  std::int64_t& budget) {
   tuples_.clear();
   minimal_.clear();
-  bonus_ = kMoreForPairs * budget;
-  budget_ = budget + bonus_;
+  budget_ = budget;
   for (const Tuple& tuple : given) {
     if (budget_ >= 0) add(Signed(tuple));
   }
   for (const int column : columns) {
     if (budget_ >= 0 && !contradictory_) resolve(column);
   }
-  budget = budget_ < 0 ? budget_ : std::max<std::int64_t>(budget_ - bonus_, 0);
+  budget = budget_;
   if (contradictory_) return std::vector<Tuple>(1);
-  if (budget_ < 0) return std::nullopt;
+  if (budget < 0) return std::nullopt;
   std::vector<Tuple> closed;
   for (std::size_t i = 0; i < tuples_.size(); ++i) {
     if (minimal_[i]) closed.push_back(std::move(tuples_[i].tuple));
@@ -64,7 +60,6 @@ bool Closure::implied(const Signed& tuple) {
 void Closure::add(Signed tuple) {
   contradictory_ |= tuple.tuple.empty();
   if (contradictory_ || implied(tuple)) return;
-  if (tuple.tuple.size() > 2) budget_ -= std::exchange(bonus_, 0);
   const Literal rarest =
       *std::ranges::min_element(tuple.tuple, {}, [&](Literal l) { return holding_[l].size(); });
   budget_ -= kStepsPerTuple + std::ssize(holding_[rarest]);

@@ -17,8 +17,8 @@ class Closure {
   explicit Closure(const Layout& layout);
 
   /// The minimal forbidden tuples that follow from `given`, which are over `columns`; or nothing,
-  /// if that takes more than `budget` steps, or a few times that for pairs alone. Takes the steps
-  /// off `budget`. No column may be used twice.
+  /// if that takes more than `budget` steps. Takes the steps off `budget`. No column may be used
+  /// twice.
   std::optional<std::vector<Tuple>> close(std::span<const Tuple> given,
                                           std::span<const int> columns, std::int64_t& budget);
 
@@ -45,7 +45,7 @@ class Closure {
   std::vector<bool> minimal_;
   std::vector<std::vector<Entry>> starting_with_, holding_;
   bool contradictory_ = false;
-  std::int64_t budget_ = 0, bonus_ = 0;
+  std::int64_t budget_ = 0;
 };
 
 }  // namespace tway

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "constraints/closure.hpp"
+#include "constraints/pair_closure.hpp"
 
 namespace tway {
 namespace {
@@ -14,6 +15,8 @@ namespace {
 constexpr std::size_t kMaxGivenTuples = 2'000'000;
 constexpr std::size_t kMaxImpliedPairs = 30'000'000;
 constexpr std::int64_t kGroupBudgets = 10;
+// The masks of pairs are the quickest, so they are worth more.
+constexpr std::int64_t kMoreForPairs = 4;
 
 // Diagrams are tried after this many searches, and again each time there have been four times as
 // many, with about the time that the searches have taken. Short jobs thus never pay for them.
@@ -85,10 +88,21 @@ void Constraints::close_groups(std::int64_t budget) {
   std::int64_t shared_budget = kGroupBudgets * budget;
   for (auto& [number, group] : groups) {
     // Small groups close in a few steps, even after large ones have used the shared budget up.
-    const std::int64_t allowed = std::clamp(shared_budget, budget / 1000, budget);
-    std::int64_t left = allowed;
-    auto minimal = group.masked ? closure.close(group.given, group.columns, left) : std::nullopt;
-    shared_budget -= allowed - left;
+    const auto attempt = [&](std::int64_t most, const auto& close) {
+      const std::int64_t allowed = std::clamp(shared_budget, budget / 1000, most);
+      std::int64_t left = allowed;
+      auto found = group.masked ? close(left) : std::nullopt;
+      shared_budget -= allowed - left;
+      return found;
+    };
+    auto minimal = attempt(kMoreForPairs * budget, [&](std::int64_t& left) {
+      return close_pairs(layout_, group.given, group.columns, left);
+    });
+    if (!minimal) {
+      minimal = attempt(budget, [&](std::int64_t& left) {
+        return closure.close(group.given, group.columns, left);
+      });
+    }
     if (minimal && std::ranges::none_of(*minimal, too_long)) {
       group.given = std::move(*minimal);
     } else {
@@ -175,6 +189,13 @@ inline bool Constraints::masks_allow(const Literal* row, std::span<const Literal
   for (std::size_t i = 0; i < added.size(); ++i) {
     const int column = layout_.column_of(added[i]);
     if (row[column] == added[i] || open_[column] != open) continue;
+    if (!masks.spans[added[i]].in_long_tuple) {
+      if (!masks.allows(layout_.view(), row, added[i]) ||
+          masks.excludes_last(added.data(), static_cast<int>(i))) {
+        return false;
+      }
+      continue;
+    }
     const auto held = [&](Literal other) {
       return row[layout_.column_of(other)] == other ||
              std::find(added.data(), &added[i], other) != &added[i];

@@ -62,6 +62,7 @@ MaskTables::MaskTables(int literals, std::span<const Tuple> forbidden,
     for (const Literal literal : tuple) {
       holding[literal].push_back(&tuple);
       spans[literal].in_long_tuple |= tuple.size() > 2;
+      spans[literal].is_dead |= tuple.size() == 1;
     }
   }
   std::vector<Tuple> paths;

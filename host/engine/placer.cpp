@@ -69,6 +69,10 @@ Word* Placer::plane(Literal literal) {
   return free_plane(column) + (literal - layout_.first(column) + 1) * words_;
 }
 
+Word* Placer::refusals(Literal literal) {
+  return plane(literal) + layout_.size(layout_.column_of(literal)) * words_;
+}
+
 void Placer::index_column(int column) {
   if (rows_.size() >= words_ * kWordBits) {
     words_ = rows_.size() * 2 / kWordBits + 1;
@@ -77,7 +81,8 @@ void Placer::index_column(int column) {
     fits_.resize(words_);
   }
   if (!planes_[column].empty()) return;
-  planes_[column].resize((layout_.size(column) + 1) * words_);
+  const int planes_per_value = is_constrained(column) ? 2 : 1;
+  planes_[column].resize((planes_per_value * layout_.size(column) + 1) * words_);
   indexed_.push_back(column);
   for (std::size_t slot = 0; slot < rows_.size(); ++slot) index_cell(slot, column);
 }
@@ -104,6 +109,11 @@ bool Placer::find_fits(std::span<const Literal> tuple) {
     const Word* __restrict free = free_plane(layout_.column_of(literal));
     for (std::size_t word = begin; word < end; ++word) fits[word] &= same[word] | free[word];
   }
+  for (const Literal literal : tuple) {
+    if (!is_constrained(layout_.column_of(literal))) continue;
+    const Word* __restrict refused = refusals(literal);
+    for (std::size_t word = begin; word < end; ++word) fits[word] &= ~refused[word];
+  }
   for (std::size_t word = begin; word < end; ++word) {
     if (fits[word] == 0) continue;
     Word holds = fits[word];
@@ -126,13 +136,27 @@ void Placer::place_one(std::span<const Literal> tuple) {
       for (Word rows = fit.rows[choice]; rows != 0; rows &= rows - 1) {
         const std::size_t slot = fit.word * kWordBits + kernels::lowest_bit(rows);
         const Literal* row = build_.grid.row(rows_[slot]);
-        if (!build_.problem.constraints.admits(row, tuple, Refusal::kLikely)) continue;
-        write(slot, tuple);
-        return;
+        if (build_.problem.constraints.admits(row, tuple, Refusal::kLikely)) {
+          write(slot, tuple);
+          return;
+        }
+        note_refusal(slot, tuple);
       }
     }
   }
   add_row(tuple);
+}
+
+/// Cells are only ever added, so a row that excludes a literal need not be asked about it again.
+void Placer::note_refusal(std::size_t slot, std::span<const Literal> tuple) {
+  const kernels::Masks masks = build_.problem.constraints.masks().view();
+  const Literal* row = build_.grid.row(rows_[slot]);
+  for (const Literal literal : tuple) {
+    if (row[layout_.column_of(literal)] == kFree && masks.excludes_any(literal) &&
+        !masks.spans[literal].in_long_tuple && !masks.allows(layout_.view(), row, literal)) {
+      refusals(literal)[slot / kWordBits] |= bit_of(static_cast<int>(slot));
+    }
+  }
 }
 
 void Placer::write(std::size_t slot, std::span<const Literal> tuple) {

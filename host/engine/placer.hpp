@@ -30,10 +30,15 @@ class Placer {
   void index_column(int column);
   void index_cell(std::size_t slot, int column);
   void place_one(std::span<const Literal> tuple);
+  void note_refusal(std::size_t slot, std::span<const Literal> tuple);
   void write(std::size_t slot, std::span<const Literal> tuple);
   void add_row(std::span<const Literal> tuple);
   [[nodiscard]] kernels::Word* free_plane(int column) { return planes_[column].data(); }
   [[nodiscard]] kernels::Word* plane(Literal literal);
+  [[nodiscard]] kernels::Word* refusals(Literal literal);
+  [[nodiscard]] bool is_constrained(int column) const {
+    return build_.problem.constraints.group_of(column) >= 0;
+  }
 
   Build& build_;
   const Layout& layout_;
@@ -43,7 +48,8 @@ class Placer {
   std::vector<std::vector<int>> open_rows_;
 
   // Bit planes over only the rows that could take the current anchor. A column's are made when a
-  // tuple first needs them: its free cells, then each of its values.
+  // tuple first needs them: its free cells, each of its values, and, if it is constrained, the rows
+  // that have refused each.
   std::vector<int> rows_;
   std::size_t words_ = 0;
   std::vector<std::vector<kernels::Word>> planes_;

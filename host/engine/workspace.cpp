@@ -39,7 +39,8 @@ kernels::Planes Workspace::load_planes(Grid& grid) {
 
 kernels::ScanSpace Workspace::shape(int rows, bool all_values, int workers) const {
   const int width = problem_.tables.width;
-  const int packed_words = width > 3 ? kernels::words_for(rows) : 0;
+  const bool packs_all = width > 3 || (width == 3 && all_values && rows >= kernels::kTallRows);
+  const int packed_words = packs_all ? kernels::words_for(rows) : 0;
   return {.words = nullptr,
           .ints = nullptr,
           .workers = workers,

@@ -43,15 +43,24 @@ void Columns::place(int part, Column column, bool shares_fillers) {
   homes_[part - root_] = {.column = column, .begin = begin, .end = size_of(column)};
 }
 
-/// Nested alternatives use the fillers of the outermost, which keeps the columns of a long optional
-/// list small. They cannot where the goal may name a part in between.
+/// Nested alternatives may use the fillers of an outer one, which keeps the columns of a long
+/// optional list small. They cannot where the goal may name a part in between. Among several wide
+/// alternatives, such fillers would conflict in threes, which slows the engine down far more.
+bool Columns::lends_fillers(const Part& alternatives) const {
+  constexpr int kLongChain = 64;
+  const auto is_wide = [&](int child) { return (*wave_)[child].width > 1; };
+  return !alternatives.has_strength_modifiers &&
+         (std::ranges::count_if(alternatives.children, is_wide) <= 1 ||
+          alternatives.node->nesting > kLongChain);
+}
+
 void Columns::place_alternatives(int part, Column column, bool shares_fillers) {
   const Part& here = (*wave_)[part];
   std::vector<std::size_t> earlier;
   for (int offset = 0; offset < here.width; ++offset)
     earlier.push_back(waiting_[column + offset].size());
-  for (const int child : here.children)
-    place_alternative(child, column, !here.has_strength_modifiers);
+  const bool lends = lends_fillers(here);
+  for (const int child : here.children) place_alternative(child, column, lends);
   if (shares_fillers) return;
   for (const std::size_t kept : earlier) {
     std::vector<std::size_t>& waiting = waiting_[column];

@@ -56,6 +56,7 @@ class Columns {
 
   static Condition is_among(Stretch stretch, Value also = kUnset);
   [[nodiscard]] Predicate predicate_of(int filtered) const;
+  [[nodiscard]] bool lends_fillers(const Part& alternatives) const;
   void add_value(Column column, Pick pick);
   void place(int part, Column column, bool shares_fillers);
   void place_alternatives(int part, Column column, bool shares_fillers);

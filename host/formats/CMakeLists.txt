@@ -1,4 +1,4 @@
-find_package(BoostParser REQUIRED)
+find_package(BoostHeaders REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
@@ -42,7 +42,7 @@ tway_library(tway_formats
 target_link_libraries(tway_formats PUBLIC tway_model PRIVATE fmt::fmt nlohmann_json::nlohmann_json simdutf::simdutf
   utf8proc::utf8proc)
 target_link_libraries(tway_formats PRIVATE
-  tway_constraints Boost::parser Iconv::Iconv nlohmann_json::nlohmann_json pugixml::pugixml)
+  tway_constraints Boost::headers Iconv::Iconv nlohmann_json::nlohmann_json pugixml::pugixml)
 
 # These run once for each file and take long to optimise.
 set_source_files_properties(json_model_reader.cpp json_model_writer.cpp json_text.cpp

@@ -9,6 +9,8 @@ namespace {
 
 using Bits = std::uint64_t;
 constexpr std::size_t kBlockRows = 64;
+// Past this, a search for each row is quicker.
+constexpr std::size_t kMostValuesByBits = 16 * kBlockRows;
 
 class Block {
  public:
@@ -59,6 +61,10 @@ class Block {
       case Kind::kIff:
         return ~(meeting(condition.operands.front()) ^ meeting(condition.operands.back()));
       case Kind::kIn:
+        if (condition.values.size() > kMostValuesByBits) break;
+        for (const Value value : condition.values)
+          bits |= holders_[first_[condition.cell.column] + value];
+        return bits;
       case Kind::kCompare:
         break;
     }

@@ -42,6 +42,8 @@ class Scanner : ScanItems<Worker> {
       if (part.index() == 0 && worker_.thread() == 0 && is_sampled(1)) settle(root(), 0, 0, 0);
     } else if (strength_ == 2) {
       singles(part);
+    } else if (is_tall_triple_) {
+      pairs(level(1), 0, part.index(), part.count());
     } else if (strength_ == 3) {
       pairs(root(), 0, part.index(), part.count());
     } else {
@@ -114,7 +116,13 @@ class Scanner : ScanItems<Worker> {
     if (empty_) return;
     tuple_[0] = job.anchor;
     pick_[0] = 0;
-    if (strength_ > 3) empty_ = !pack_level(root(), 0);
+    is_tall_triple_ = strength_ == 3 && all_values_ && scan_.rows >= kTallRows;
+    if (strength_ > 3 || is_tall_triple_) empty_ = !pack_level(root(), 0);
+    if (!is_tall_triple_) return;
+    // The anchor stays the pick, on a level whose rows all hold it.
+    for (int word = worker_.thread(); word < words_[1]; word += Worker::kThreads)
+      level_bits(1)[static_cast<std::size_t>(word) * items_] = ~Word{0};
+    worker_.sync();
   }
 
   /// Packs the later items' planes down to the rows of the pick at `depth`, stopping after about
@@ -295,8 +303,9 @@ class Scanner : ScanItems<Worker> {
     int thinning = size_[leaf.pick];
     int rows = parent.words * kWordBits;
     bool has_all_rows = true;
-    if (depth > 0 && items_ - first <= kFewItems &&
-        least(halves_for(first, lowest, thinning), 2 * parent.words) <= kMostUnpackedHalves) {
+    if (is_tall_triple_ ||
+        (depth > 0 && items_ - first <= kFewItems &&
+         least(halves_for(first, lowest, thinning), 2 * parent.words) <= kMostUnpackedHalves)) {
       if (may_be_invalid_ && !scan_.masks.allows_last(tuple_, depth)) return;
     } else {
       const int words = least((halves_for(first, lowest, 1) + 1) / 2, int{kFilterWords});
@@ -399,7 +408,7 @@ class Scanner : ScanItems<Worker> {
 
   /// The row of the array that lies at a position of the level at `depth`.
   [[nodiscard]] TWAY_KERNEL int row_of(int depth, int position) const {
-    if (depth == 0) return position;
+    if (depth == 0 && !is_tall_triple_) return position;
     for (--depth; depth > 0; --depth) position = nth_row(level(depth), pick_[depth], position);
     return nth_row(root(), 0, position);
   }
@@ -418,7 +427,7 @@ class Scanner : ScanItems<Worker> {
   Sink& sink_;
   const ScanJob* job_ = nullptr;
   int strength_ = 0;
-  bool all_values_ = false, empty_ = true;
+  bool all_values_ = false, empty_ = true, is_tall_triple_ = false;
   bool may_be_invalid_ = false;  ///< the cells of a search's rows never are, and skip the masks
 
   Word* levels_;  ///< shared by the worker's threads

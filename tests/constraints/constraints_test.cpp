@@ -6,6 +6,8 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <numeric>
 
+#include "constraints/closure.hpp"
+#include "constraints/pair_closure.hpp"
 #include "tests/support/brute_force.hpp"
 #include "tests/support/random.hpp"
 #include "tests/support/random_model.hpp"
@@ -66,6 +68,61 @@ TEST_CASE("the closure finds the implied tuple and only minimal ones") {
   CHECK(forbidden == std::vector<Tuple>{{0, 2}, {1, 4}, {2, 4}});
 }
 
+/// Some literals by themselves, and this share of all pairs.
+std::vector<Tuple> random_pairs(const Layout& layout, int per_cent, testing::Random& random) {
+  std::vector<Tuple> tuples;
+  for (Literal a = 0; a < layout.literals(); ++a) {
+    if (random.one_in(20)) tuples.push_back({a});
+    for (Literal b = layout.end(layout.column_of(a)); b < layout.literals(); ++b) {
+      if (random.below(100) < per_cent) tuples.push_back({a, b});
+    }
+  }
+  return tuples;
+}
+
+TEST_CASE("closing pairs alone gives what the general closure does, or nothing") {
+  int closed = 0;
+  int given_up = 0;
+  for (int seed = 0; seed < 600; ++seed) {
+    CAPTURE(seed);
+    testing::Random random(seed);
+    std::vector<Value> sizes(2 + random.below(5));
+    for (Value& size : sizes) size = 2 + random.below(3);
+    const Layout layout(model_of_sizes(sizes));
+    std::vector<int> columns(sizes.size());
+    std::iota(columns.begin(), columns.end(), 0);
+    const std::vector<Tuple> given = random_pairs(layout, 5 + random.below(30), random);
+    std::int64_t budget = 1'000'000'000;
+    std::vector<Tuple> expected = Closure(layout).close(given, columns, budget).value_or(given);
+    std::ranges::sort(expected);
+    const std::optional<std::vector<Tuple>> found = close_pairs(layout, given, columns, budget);
+    ++(found ? closed : given_up);
+    if (found) REQUIRE(*found == expected);
+  }
+  CHECK(closed > 300);
+  CHECK(given_up > 50);
+}
+
+TEST_CASE("masks refuse just the rows with a forbidden pair, however many a literal has") {
+  testing::Random random(1);
+  const Layout layout(model_of_sizes({40, 30, 30, 2}));
+  for (const int per_cent : {5, 40}) {
+    const std::vector<Tuple> given = random_pairs(layout, per_cent, random);
+    const MaskTables tables(layout.literals(), given, {});
+    for (int question = 0; question < 500; ++question) {
+      std::vector<Literal> row;
+      for (int column = 0; column < layout.columns(); ++column)
+        row.push_back(layout.first(column) + random.below(layout.size(column)));
+      const Literal literal = row[random.below(layout.columns())];
+      const auto is_broken = [&](const Tuple& tuple) {
+        return std::ranges::count(tuple, literal) != 0 && std::ranges::includes(row, tuple);
+      };
+      REQUIRE(tables.view().allows(layout.view(), row.data(), literal) ==
+              std::ranges::none_of(given, is_broken));
+    }
+  }
+}
+
 TEST_CASE("a closure that would explode is left to the oracle") {
   // Twelve pigeons in twelve holes have a vast number of minimal forbidden tuples.
   constexpr int kSize = 12;
@@ -104,14 +161,14 @@ TEST_CASE("a contradiction names the lines to blame, and no others") {
                         ContainsSubstring("m:6") && !ContainsSubstring("m:4"));
 }
 
-TEST_CASE("wide alternatives close, though they take more steps than other rules may") {
-  Model model = model_of_sizes(std::vector<Value>(25, 6));
-  for (Column column = 1; column < 25; ++column)
+TEST_CASE("wide alternatives close") {
+  Model model = model_of_sizes(std::vector<Value>(100, 6));
+  for (Column column = 1; column < 100; ++column)
     model.constraints.push_back({.condition = iff(is_in(0, {0, 1, 2}), is_in(column, {0, 1, 2}))});
   const Layout layout(model);
   const Constraints constraints(model, layout);
   CHECK(constraints.closed());
-  CHECK(constraints.forbidden().size() == 300 * 18);
+  CHECK(constraints.forbidden().size() == 4950 * 18);
 }
 
 }  // namespace

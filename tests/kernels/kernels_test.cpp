@@ -28,6 +28,7 @@ const std::vector<Shape> kLargeShapes = {
     {with_binary({5, 3}, 47), 3, 8, {1, 32, 33, 63, 64, 130}},
     {with_binary({3, 3}, 31), 4, 6, {20, 150, 230, 300}},
     {{9, 9, 8, 8, 7, 7, 6}, 3, 3, {500, 1500, 9000}},
+    {{24, 20, 18, 3}, 3, 6, {kernels::kTallRows + 1}},
     {with_binary({4, 4, 3}, 8), 6, 3, {1, 700}},
 };
 
@@ -164,6 +165,7 @@ TEST_CASE("the kernels match plain loops on the CPU") {
 TEST_CASE("the kernels match plain loops on the stand-in") {
   for (const Shape& shape : kSmallShapes) check_kernels(shape, {kStandIn});
   check_kernels({with_binary({3}, 30), 3, 4, {140}}, {kStandIn});
+  check_kernels({{14, 12, 10}, 3, 2, {kernels::kTallRows}}, {kStandIn});
 }
 
 TEST_CASE("the kernels match plain loops on a GPU") {
