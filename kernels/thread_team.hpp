@@ -39,6 +39,8 @@ class WarpWorker : public ThreadLanes<Device::kWarp> {
     return count <= Device::kFastWords ? device_.fast_words() : nullptr;
   }
 
+  static TWAY_DEVICE void pulse() {}
+
   TWAY_DEVICE bool next(int& task) {
     task = next_;
     next_ += workers_;

@@ -186,7 +186,8 @@ struct Masks {
     if (nodes > kShortWalk && !spans[literal].in_long_tuple && !spans[literal].is_dead) {
       // A literal that excludes many values of each column is quicker to test against the cells.
       const MaskSpan span = spans[literal];
-      const Literal end = least((span.first_word + span.words) * kWordBits, columns.first[columns.count]);
+      const Literal end =
+          least((span.first_word + span.words) * kWordBits, columns.first[columns.count]);
       const int first = columns.of[span.first_word * kWordBits];
       const int last = columns.of[end - 1];
       if (2 * (last - first) < nodes) {

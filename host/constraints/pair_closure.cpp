@@ -99,7 +99,8 @@ class PairClosure {
       for (std::size_t value = column.begin; value < column.begin + column.size; ++value) {
         if (!friends_[at][value]) continue;
         spend(1);
-        if ((strangers -= friends_[value]).none()) return;
+        strangers -= friends_[value];
+        if (strangers.none()) return;
       }
       for_each_bit(strangers, [&](std::size_t other) { separate(at, other); });
       changed = true;

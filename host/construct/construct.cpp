@@ -8,6 +8,9 @@
 #include <utility>
 
 #include "construct/catalog.hpp"
+#include "construct/cyclic_greedy.hpp"
+#include "construct/family_ladder.hpp"
+#include "construct/family_search.hpp"
 #include "construct/planner.hpp"
 #include "construct/widening.hpp"
 
@@ -19,6 +22,19 @@ constexpr std::int64_t kMostCells = std::int64_t{1} << 30;
 // Each doubles the parts of a widened array.
 constexpr int kMostWidened = 4;
 constexpr Cost kPlanningCost = 20'000;
+
+// A greedy array is hard to shrink further, and keeps out families that would do better in the end.
+// So it must win by a margin, and no easy family may be in sight.
+std::optional<Offer> greedy_offer(Shape shape, std::int64_t rows_to_beat) {
+  constexpr double kEasyFamily = 0.75;
+  const GreedyEstimate greedy = estimate_greedy(shape);
+  const auto is_easy = [](const FamilyLayout& layout) { return difficulty(layout) < kEasyFamily; };
+  if (greedy.rows > rows_to_beat - rows_to_beat / 16 ||
+      std::ranges::any_of(full_layouts(shape, greedy.rows + greedy.rows / 16), is_easy)) {
+    return std::nullopt;
+  }
+  return Offer{.work = greedy.cost, .bytes = greedy.bytes};
+}
 
 // An array for the request's first columns.
 struct Plan {
@@ -44,8 +60,15 @@ class Planning {
     const int widened = columns_to_widen();
     const Shape shape = shape_after(widened);
     const double plain_rows = std::ceil(static_cast<double>(rows_to_beat_) / factor_for(widened));
-    search(shape, static_cast<std::int64_t>(plain_rows), Random(request_.seed), request_.threads,
-           catalog_, budget_);
+    const auto bound = static_cast<std::int64_t>(plain_rows);
+    if (request_.takes_offer) {
+      catalog_.add(shape, recipe_of(build_greedy(shape, Random(request_.seed), budget_)));
+      // The searches have not had their turn.
+      budget_.fall_short();
+    } else {
+      search(shape, bound, Random(request_.seed), request_.threads, catalog_, budget_);
+      outcome.offer = greedy_offer(shape, std::min(bound, catalog_.best(shape).rows));
+    }
     std::vector<Plan> plans{plan_for(columns_)};
     if (Plan partial = best_partial_plan(shape.columns);
         partial.recipe.rows < plans[0].recipe.rows) {
@@ -99,10 +122,11 @@ class Planning {
 
   Plan plan_for(int columns) {
     Recipe recipe = catalog_.best({strength_, columns, sizes_[0]});
-    for (int widened = 1; widened <= kMostWidened && widened < columns && strength_ > 1; ++widened) {
+    for (int widened = 1; widened <= kMostWidened && widened < columns && strength_ > 1;
+         ++widened) {
       if (sizes_[widened] == sizes_[widened - 1]) continue;
-      recipe.keep_smaller(widen({strength_, columns, sizes_[widened]},
-                                std::span(sizes_).first(widened), catalog_));
+      recipe.keep_smaller(
+          widen({strength_, columns, sizes_[widened]}, std::span(sizes_).first(widened), catalog_));
     }
     const std::int64_t expected = rows_after_completion(recipe.rows, columns);
     return {std::move(recipe), columns, expected};

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace tway::construct {
@@ -22,6 +23,8 @@ struct Request {
   int threads = 1;
   /// Called on the calling thread about every 10 ms, if set. What it throws ends the call.
   std::function<void()> poll;
+  /// In place of the searches, make the array that an earlier outcome offered.
+  bool takes_offer = false;
 };
 
 struct Starter {
@@ -33,6 +36,12 @@ struct Starter {
   std::int64_t expected_rows = 0;
 };
 
+/// A slow way that is nearly sure to give a much smaller array.
+struct Offer {
+  std::uint64_t work = 0;
+  double bytes = 0;
+};
+
 struct Outcome {
   /// At most two, the most promising first; may be empty.
   std::vector<Starter> starters;
@@ -40,6 +49,7 @@ struct Outcome {
   std::uint64_t work = 0;
   /// Whether a call with more work could do better.
   bool worth_more_work = false;
+  std::optional<Offer> offer;
 };
 
 Outcome construct(const Request& request);

@@ -186,7 +186,7 @@ void Job::start_search(Executors executors, int max_workers) {
     const std::optional<std::vector<int>> gaps = resumed_ ? std::vector<int>() : gaps_left();
     if (!gaps || !goes_on()) return;
     monitor_.report(Progress::Phase::kShrinking, 0, grid_.rows());
-    if (!resumed_ && gaps->empty()) rounds_ = run_opening(next_round(), grid_, rounds_);
+    if (!resumed_ && gaps->empty()) run_opening(next_round(), grid_, rounds_);
     const std::uint64_t set_up = resumed_ ? 0 : kSetUpPerCell * grid_.cells().size();
     if (!goes_on() || set_up > next_round().work_left) return;
     const Portfolio::Setup setup{.executors = executors,

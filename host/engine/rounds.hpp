@@ -20,8 +20,9 @@ struct Round {
 void try_formulas(const Round& round, Grid& grid);
 
 /// Where setting a search up takes long, a starter gets that much work first, and takes the place
-/// of the complete grid if it is smaller.
-RoundState run_opening(const Round& round, Grid& grid, RoundState state);
+/// of the complete grid if it is smaller. So does one that the constructions then offer.
+/// The state keeps up with the grid, even if it is cut short.
+void run_opening(const Round& round, Grid& grid, RoundState& state);
 
 /// Does nothing unless a round is due. One that is cut short leaves no trace.
 RoundState run_round(const Round& round, Portfolio& portfolio, RoundState state);

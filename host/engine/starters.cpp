@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "construct/construct.hpp"
-
 namespace tway {
 namespace {
 
@@ -57,8 +55,10 @@ StarterOutcome make_starter(Problem& problem, const Census& census, Workspace& w
                                                         .work = request.work,
                                                         .seed = request.seed,
                                                         .threads = request.threads,
-                                                        .poll = [&] { monitor.poll(); }});
-  StarterOutcome outcome{.grid = {}, .work = 0, .worth_more_work = made.worth_more_work};
+                                                        .poll = [&] { monitor.poll(); },
+                                                        .takes_offer = request.takes_offer});
+  StarterOutcome outcome{
+      .grid = {}, .work = 0, .worth_more_work = made.worth_more_work, .offer = made.offer};
   // All of it counts, so that a replay with this run's work finds that it can afford it.
   if (made.worth_more_work || !made.starters.empty()) outcome.work = request.work;
   for (const construct::Starter& starter : made.starters) {

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "construct/construct.hpp"
 #include "engine/build.hpp"
 
 namespace tway {
@@ -13,12 +14,14 @@ struct StarterRequest {
   std::uint64_t work;
   std::uint64_t seed;
   int threads;
+  bool takes_offer;
 };
 
 struct StarterOutcome {
   std::optional<Grid> grid;  ///< the smallest, complete and with no free cell
   std::uint64_t work = 0;
   bool worth_more_work = false;
+  std::optional<construct::Offer> offer;
 };
 
 /// Whether the goal is a plain strength, with no rows to include.

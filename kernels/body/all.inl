@@ -14,6 +14,7 @@
 // `add` sums within `each` or into a worker's shard; `claim` is always atomic.
 //
 // A worker is a CPU thread with its vectors, or a warp. It has the operations of kernels/lane.hpp.
+// Within a long task it calls `pulse` now and then, where the CPU may end the run.
 
 // clang-format off
 #include "kernels/body/filter.inl"

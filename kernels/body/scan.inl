@@ -328,6 +328,7 @@ class Scanner : ScanItems<Worker> {
     // Vectors are laid from the end, so that the partial one has the fewest partners.
     const int width = worker_.width();
     for (int end = items_ - share * width; end > lowest; end -= share_count * width) {
+      if constexpr (!Sink::kWantsOnce) worker_.pulse();
       const int vector = end - width;
       const int sparsest = most(vector, lowest);
       const int last = partners_[end - 1];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <span>
@@ -29,11 +30,13 @@ class Pool {
 
   struct alignas(128) Counter {
     std::atomic<int> taken;
+    std::atomic<bool> abandoned;  ///< in the first, for all
   };
   /// One for each worker, set to 0.
   std::span<Counter> counters(int workers) {
     const std::span<Counter> used = std::span(counters_).first(workers);
     for (Counter& counter : used) counter.taken.store(0, std::memory_order_relaxed);
+    used.front().abandoned.store(false, std::memory_order_relaxed);
     return used;
   }
 
@@ -66,7 +69,19 @@ class TaskQueue {
     int worker;
     int owners_done = 0;
     Cost unpolled = 0;
+    unsigned pulses = 0;
   };
+
+  /// Ends the tasks of the other workers, once a poll has thrown.
+  struct Abandoned : std::exception {};
+
+  /// For within a task, which can take far longer than its cost says.
+  void pulse(Place& place) const {
+    constexpr unsigned kPulsesPerPoll = 1024;
+    if (++place.pulses % kPulsesPerPoll != 0) return;
+    if (place.worker == 0) poll(place);
+    if (counters_.front().abandoned) throw Abandoned();
+  }
 
   bool next(Place& place, int& task) const {
     const auto workers = static_cast<int>(counters_.size());
@@ -88,6 +103,7 @@ class TaskQueue {
     } catch (...) {
       for (Pool::Counter& counter : counters_)
         counter.taken = tasks_ / static_cast<int>(counters_.size()) + 1;
+      counters_.front().abandoned = true;
       throw;
     }
   }

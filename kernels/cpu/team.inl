@@ -15,9 +15,10 @@ class CpuWorker : public CpuLanes {
   static Word* fast_words(int /*count*/) { return nullptr; }
 
   bool next(int& task) { return queue_.next(place_, task); }
+  void pulse() const { queue_.pulse(place_); }
 
  private:
-  TaskQueue::Place place_;
+  mutable TaskQueue::Place place_;
   TaskQueue queue_;
 };
 
@@ -62,7 +63,12 @@ class CpuTeam : public CpuSums {
     const TaskQueue queue(pool_, tasks, count, cost);
     share(count, cost, [&](int index) {
       CpuWorker worker(index, queue);
-      f(worker);
+      try {
+        f(worker);
+      } catch (const TaskQueue::Abandoned&) {
+        // What worker 0 has thrown is the reason.
+        return;
+      }
     });
   }
 

@@ -46,6 +46,16 @@ TEST_CASE("starters are valid, and smaller than the caller's array") {
   }
 }
 
+TEST_CASE("an offer is made only for a much smaller array, and is kept") {
+  Request request = request_for(5, std::vector(9, 6), 23'000, 0);
+  REQUIRE(construct(request).offer);
+  request.takes_offer = true;
+  const Outcome outcome = construct(request);
+  REQUIRE_FALSE(outcome.starters.empty());
+  CHECK(uncovered_sets(outcome.starters[0].cells, request.sizes, 5).empty());
+  CHECK_FALSE(construct(request_for(5, request.sizes, 21'000, 0)).offer);
+}
+
 TEST_CASE("small columns are left free beside an orthogonal array") {
   std::vector<int> sizes(8, 7);
   sizes.resize(28, 2);

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "construct/cyclic_family.hpp"
+#include "construct/cyclic_greedy.hpp"
 #include "construct/family_ladder.hpp"
 #include "construct/family_patch.hpp"
 #include "construct/family_search.hpp"
@@ -114,6 +115,17 @@ TEST_CASE("an orbit ledger depends only on its starters") {
     }
     CHECK(std::ranges::is_permutation(moved.unmet(), fresh.unmet()));
     CHECK(losses(moved) == losses(fresh));
+  }
+}
+
+TEST_CASE("greedy rows and their translates cover, in about as many rows as estimated") {
+  // Columns that take one word of bits, several, and a word with bits to spare.
+  for (const Shape shape : {Shape{3, 40, 2}, {3, 12, 6}, {4, 9, 3}, {5, 8, 3}, {3, 8, 13}}) {
+    CAPTURE(shape.strength, shape.columns, shape.values);
+    Budget budget(0);
+    const Table table = build_greedy(shape, Random(1), budget);
+    CHECK(covers(table, shape));
+    CHECK(table.rows() <= estimate_greedy(shape).rows * 5 / 4);
   }
 }
 

@@ -1,6 +1,7 @@
 // Each kernel against plain loops over the rows, at sizes on both sides of a word and a vector.
 #include <algorithm>
 #include <map>
+#include <stdexcept>
 
 #include "engine/missing_list.hpp"
 #include "engine/rarity.hpp"
@@ -160,6 +161,22 @@ void check_kernels(const Shape& shape, const std::vector<std::string>& names) {
 TEST_CASE("the kernels match plain loops on the CPU") {
   for (const Shape& shape : kSmallShapes) check_kernels(shape, cpu_back_ends());
   for (const Shape& shape : kLargeShapes) check_kernels(shape, cpu_back_ends());
+}
+
+TEST_CASE("a scan that takes far longer than its cost says can still be ended") {
+  const Model model = constrained_model(with_binary({}, 40), 4, 0);
+  Problem problem(model);
+  const auto executor = kernels::make_cpu_executor(2);
+  executor->poll = [] { throw std::runtime_error("ended"); };
+  Workspace workspace(problem, *executor);
+  Grid grid(problem.layout);
+  std::vector<kernels::ScanJob> jobs;
+  for (Literal anchor = 0; anchor < problem.layout.literals(); ++anchor)
+    problem.add_jobs(anchor, jobs);
+  MissingList list(workspace);
+  list.reset(10, 1);
+  CHECK_THROWS_AS(list.add(workspace.scan(workspace.load_planes(grid), 0, jobs, 100'000)),
+                  std::runtime_error);
 }
 
 TEST_CASE("the kernels match plain loops on the stand-in") {
