@@ -9,7 +9,7 @@ from pathlib import Path
 
 from . import hardware, report
 from .runner import Outcome, Peer, Runner
-from .store import Store, file_hash
+from .store import Store, program_hash
 from .suites import ROOT, Case, Suite, load_suites
 
 
@@ -104,7 +104,7 @@ def main() -> int:
             print("\n".join(f"{suite.name}: {report.label(case, suite)}" for case in cases))
         return 0
 
-    binary = file_hash(arguments.tway)
+    binary = program_hash(arguments.tway)
     runner = Runner(
         tway=arguments.tway,
         store=Store(arguments.results / binary),

@@ -14,6 +14,14 @@ def file_hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
+def program_hash(program: Path) -> str:
+    """Of the program and its library, which lies in a build's lib/ or an archive's."""
+    folder = program.resolve().parent
+    libraries = [folder / "lib/libtway.so", folder.parent / "lib/libtway.so"]
+    parts = [file_hash(file) for file in [program, *libraries] if file.exists()]
+    return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]
+
+
 class Store:
     """One folder of JSON records and arrays, each named by the hash of what it depends on."""
 
