@@ -185,8 +185,8 @@ TEST_CASE_METHOD(Batch, "all ranks can search for one array") {
   int seed = 1;
   const auto alone = [&](int of) { return tway(with({"--seed", std::to_string(of)})); };
   while (rows(alone(seed + 1)) >= rows(alone(seed))) ++seed;
-  CHECK(rows(on_two_ranks(with({"--all-ranks", "--seed", std::to_string(seed)}))) ==
-        rows(alone(seed + 1)));
+  const Finished shared = on_two_ranks(with({"--all-ranks", "--seed", std::to_string(seed)}));
+  CHECK(rows(shared) == rows(alone(seed + 1)));
   const Finished longer = on_two_ranks(with({"--all-ranks", "--effort", "4"}));
   CHECK(rows(longer) < rows(alone(seed + 1)));
   CHECK(tway({"verify", job[0], "-", "-t", "3"}, {.input = longer.out}).status == 0);
