@@ -6,12 +6,6 @@
 #include "constraints/rule.hpp"
 
 namespace tway {
-namespace {
-
-// Making a tuple costs about as much as this many signature tests.
-constexpr std::int64_t kStepsPerTuple = 40;
-
-}  // namespace
 
 Closure::Signed::Signed(Tuple literals) : tuple(std::move(literals)) {
   for (const Literal literal : tuple) signature |= kernels::bit_of(literal);

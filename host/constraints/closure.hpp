@@ -14,6 +14,9 @@ namespace tway {
 
 class Closure {
  public:
+  /// Making a tuple costs about as much as this many signature tests.
+  static constexpr std::int64_t kStepsPerTuple = 40;
+
   explicit Closure(const Layout& layout);
 
   /// The minimal forbidden tuples that follow from `given`, which are over `columns`; or nothing,

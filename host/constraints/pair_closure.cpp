@@ -4,13 +4,14 @@
 #include <boost/dynamic_bitset.hpp>
 #include <map>
 
+#include "constraints/closure.hpp"
+
 namespace tway {
 namespace {
 
 /// A bit for each literal of the group, or for each value of one column.
 using Bits = boost::dynamic_bitset<>;
 
-constexpr std::int64_t kStepsPerTuple = 40;
 // The matrix then takes 8 MB.
 constexpr std::size_t kMostLiterals = 8192;
 
@@ -155,7 +156,7 @@ class PairClosure {
           tuples.push_back({literals_[a], literals_[b]});
         }
       });
-      budget_ -= kStepsPerTuple * static_cast<std::int64_t>(tuples.size() - before);
+      budget_ -= Closure::kStepsPerTuple * static_cast<std::int64_t>(tuples.size() - before);
     }
     return budget_ < 0 ? std::nullopt : std::optional(std::move(tuples));
   }

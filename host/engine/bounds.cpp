@@ -52,7 +52,8 @@ class DensestColumns {
         rows_(cells.size() / layout_.columns()),
         work_left_(static_cast<double>(work)) {}
 
-  /// Large groups may rule each other out, and would then hide good columns, so those go first.
+  /// It climbs among the columns alone first: large groups that rule each other out would hide
+  /// them.
   void look_at(const kernels::TermSpan& term) {
     std::vector<Axes> axes;
     for (int factor = term.begin; factor < term.end; ++factor) {
@@ -207,8 +208,8 @@ double bound_by_formulas(const Problem& problem) {
   return bound;
 }
 
-std::vector<Literal> densest_tuples(const Problem& problem, std::span<const Literal> cells,
-                                    std::uint64_t work) {
+std::vector<Literal> tuples_of_densest_columns(const Problem& problem,
+                                               std::span<const Literal> cells, std::uint64_t work) {
   DensestColumns columns(problem, cells, work);
   for (const kernels::TermSpan& term : problem.tables.terms) columns.look_at(term);
   return columns.take_tuples();
@@ -216,7 +217,7 @@ std::vector<Literal> densest_tuples(const Problem& problem, std::span<const Lite
 
 int bound_by_densest_columns(const Problem& problem, std::span<const Literal> cells,
                              std::uint64_t work) {
-  const auto literals = std::ssize(densest_tuples(problem, cells, work));
+  const auto literals = std::ssize(tuples_of_densest_columns(problem, cells, work));
   return literals == 0 ? 0 : static_cast<int>(literals / problem.tables.width);
 }
 

@@ -17,8 +17,8 @@ double bound_by_formulas(const Problem& problem);
 
 /// The most tuples that the rows hold in one set of columns, or of groups of exclusive literals.
 /// They are padded, one after the other.
-std::vector<Literal> densest_tuples(const Problem& problem, std::span<const Literal> cells,
-                                    std::uint64_t work);
+std::vector<Literal> tuples_of_densest_columns(const Problem& problem,
+                                               std::span<const Literal> cells, std::uint64_t work);
 int bound_by_densest_columns(const Problem& problem, std::span<const Literal> cells,
                              std::uint64_t work);
 

@@ -192,7 +192,7 @@ int grow_clique(Problem& problem, std::span<const Literal> cells, std::span<cons
 
 int bound_by_clique(Problem& problem, std::span<const Literal> cells, std::uint64_t work,
                     kernels::Random random, Monitor& monitor) {
-  const std::vector<Literal> densest = densest_tuples(problem, cells, work / 4);
+  const std::vector<Literal> densest = tuples_of_densest_columns(problem, cells, work / 4);
   if (densest.empty()) return 0;
   const int bound = static_cast<int>(densest.size() / problem.tables.width);
   if (kSetUpPerCell * cells.size() > work) return bound;

@@ -82,8 +82,8 @@ class GroupFinder {
     return places;
   }
 
-  /// Each member then gives way to one that excludes less, such as a
-  /// feature to its parent, since that goes with more of another group.
+  /// After a greedy start, each member gives way to one that excludes less, such as a feature to
+  /// its parent, since that goes with more of another group.
   std::vector<Literal> grow(int seed) {
     for (Entry& entry : pool_) {
       entry.friends = entry.friend_xor = 0;
